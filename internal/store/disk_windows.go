@@ -1,0 +1,14 @@
+package store
+
+import "golang.org/x/sys/windows"
+
+// FreeBytes returns how much this user may still write on the disk that holds dir.
+func FreeBytes(dir string) (int64, error) {
+	name, err := windows.UTF16PtrFromString(dir)
+	if err != nil {
+		return 0, err
+	}
+	var free uint64
+	err = windows.GetDiskFreeSpaceEx(name, &free, nil, nil)
+	return int64(free), err
+}

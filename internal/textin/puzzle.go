@@ -1,0 +1,190 @@
+package textin
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Syntax says what a game's puzzle files may hold.
+type Syntax struct {
+	// Keys are the header keys, in lower case. "title" is always allowed.
+	Keys []string
+	// Symbols are the cells. A letter, given in upper case, is read in either.
+	Symbols string
+	// AnyLetter makes every letter a cell too.
+	AnyLetter bool
+	// Alias maps other characters to cells: '○' to 'O'.
+	Alias map[rune]rune
+	// Empty is the cell that somebody might type as a space, such as '.'. If it
+	// is zero, a space can only be a separator.
+	Empty rune
+}
+
+// A Puzzle is a file taken apart.
+type Puzzle struct {
+	Title  string
+	Header map[string]Line // the value of each key that is present
+	Rows   []Line          // what follows the header
+}
+
+// Parse reads a puzzle file whose body is one grid.
+func (s Syntax) Parse(data []byte) (Puzzle, *Grid, error) {
+	lines, err := Lines(data)
+	if err != nil {
+		return Puzzle{}, nil, err
+	}
+	p, err := s.Split(lines)
+	if err != nil {
+		return Puzzle{}, nil, err
+	}
+	g, err := s.Grid(p.Rows)
+	return p, g, err
+}
+
+// Split takes the title and the header from the start of a file. A "/" in what
+// remains, or in a file of one line, starts a new row.
+func (s Syntax) Split(lines []Line) (Puzzle, error) {
+	if len(lines) == 1 {
+		lines = splitRows(lines)
+	}
+	p := Puzzle{Header: map[string]Line{}}
+	for i, line := range lines {
+		if line.blank() {
+			continue
+		}
+		isHeader, err := s.header(line, &p)
+		if err != nil {
+			return Puzzle{}, err
+		}
+		if isHeader {
+			continue
+		}
+		if i == 0 && len(lines) > 1 && !s.looksLikeRow(line, lines[1:]) {
+			p.Title = line.Trim().typedText()
+			continue
+		}
+		p.Rows = splitRows(lines[i:])
+		break
+	}
+	for _, row := range p.Rows {
+		if key, _, found := row.Cut(":"); found && s.knows(keyName(key)) {
+			return Puzzle{}, key.Trim().Errorf("the key %q must come before the grid", keyName(key))
+		}
+	}
+	return p, nil
+}
+
+func splitRows(lines []Line) []Line {
+	var rows []Line
+	for _, line := range lines {
+		for _, row := range line.Split("/") {
+			row.Text = strings.TrimRight(row.Text, " \t")
+			if len(row.Text) < len(line.Text) && strings.Contains(line.Text, " / ") {
+				row = row.Trim()
+			}
+			rows = append(rows, row)
+		}
+	}
+	return trimBlank(rows)
+}
+
+func keyName(key Line) string { return strings.ToLower(key.Trim().Text) }
+
+func (s Syntax) knows(key string) bool { return key == "title" || slices.Contains(s.Keys, key) }
+
+// header adds line to p if it is a header, and refuses what only looks like one.
+func (s Syntax) header(line Line, p *Puzzle) (bool, error) {
+	line = line.Trim()
+	key, value, found := line.Cut(":")
+	name := keyName(key)
+	if !found || !isWord(name) {
+		words := line.FieldsFunc(func(r rune) bool { return isSeparator(r) || r == '=' })
+		if len(words) > 1 && s.knows(keyName(words[0])) {
+			return false, line.Errorf("a header needs a colon after its key, as in \"%s: %s\"", keyName(words[0]), words[1].Text)
+		}
+		return false, nil
+	}
+	if !s.knows(name) {
+		return false, key.Errorf("unknown key %s; the keys are: %s", Quote(name), strings.Join(append(slices.Clone(s.Keys), "title"), ", "))
+	}
+	if first, repeated := p.Header[name]; repeated {
+		return false, key.Errorf("the key %q is repeated; it is on line %d too", name, first.Number)
+	}
+	// A spreadsheet pads the line with commas.
+	value.Text = strings.TrimRightFunc(value.Text, isSeparator)
+	value = value.Slice(len(value.Text)-len(strings.TrimLeftFunc(value.Text, isSeparator)), len(value.Text))
+	p.Header[name] = value
+	if name == "title" {
+		p.Title = value.typedText()
+	}
+	return true, nil
+}
+
+func isWord(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
+		return (r < 'a' || r > 'z') && r != '-' && r != '_'
+	})
+}
+
+// looksLikeRow tells a first row, even a faulty one, from a title. In doubt it
+// says row: a title taken for a row is an error, but a row taken for a title
+// would silently change the puzzle.
+func (s Syntax) looksLikeRow(line Line, rest []Line) bool {
+	var cells, wrong, lower, upper, wordRunes, words int
+	for _, field := range line.Fields() {
+		for _, r := range field.Text {
+			cells++
+			if _, ok := s.cell(r); !ok && r != '/' {
+				wrong++
+			}
+			if unicode.IsLower(r) {
+				lower++
+			} else if unicode.IsUpper(r) {
+				upper++
+			}
+		}
+		if n := utf8.RuneCountInString(field.Text); n > 1 && !strings.ContainsFunc(field.Text, notLetter) {
+			words++
+			wordRunes += n
+		}
+	}
+	next := trimBlank(rest)
+	if len(next) == 0 {
+		return true
+	}
+	key, _, found := next[0].Cut(":")
+	adjoins := !rest[0].blank() && (!found || !s.knows(keyName(key)))
+	sameWidth := adjoins && cells == cellCount(next[0].Text)
+	if s.AnyLetter && words > 0 {
+		// Letters are cells, so prose shows in its spaces and its mixed case.
+		spaced := len(line.Fields()) > 1 && len(line.Fields()) != len(next[0].Fields())
+		capitalized := upper > 0 && lower > upper
+		switch {
+		case spaced && (!sameWidth || lower > 0 && !strings.ContainsFunc(next[0].Text, unicode.IsLower)):
+			return false
+		case capitalized && !sameWidth:
+			return false
+		case lower > 0 && wordRunes == cells && !adjoins:
+			return false
+		}
+	}
+	if sameWidth {
+		return wrong <= 1 || 2*wrong <= cells || words == 0
+	}
+	return wrong <= 1 && wrong < cells || 4*wrong <= cells
+}
+
+func notLetter(r rune) bool { return !unicode.IsLetter(r) }
+
+func cellCount(row string) int {
+	row, _, _ = strings.Cut(row, "/")
+	n := 0
+	for _, r := range row {
+		if !isSeparator(r) {
+			n++
+		}
+	}
+	return n
+}
