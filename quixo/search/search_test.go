@@ -1,0 +1,146 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/quixotest"
+	"github.com/tsume/tsume/quixo"
+)
+
+func checkEngine[S comparable](t *testing.T, e engine[S], moves []quixo.Move, p quixo.Position) {
+	t.Helper()
+	s, canWin := e.state(p), false
+	for i, m := range moves {
+		next, err := p.Play(m)
+		want := map[quixo.Mark]effect{quixo.Blank: goesOn, p.Turn(): wins, p.Turn().Opponent(): loses}[next.Winner()]
+		if err != nil {
+			want = illegal
+		}
+		canWin = canWin || want == wins
+		if got := e.try(s, i); got != want || want == goesOn && e.play(s, i) != e.state(next) {
+			t.Fatalf("%T on\n%vplays %v wrongly: effect %d, want %d", e, p, m, got, want)
+		}
+	}
+	if move := e.winning(s); (move >= 0) != canWin || canWin && e.try(s, move) != wins {
+		t.Fatalf("%T on\n%vgives the winning move %d", e, p, move)
+	}
+}
+
+func TestEnginesMatchTheRules(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		side := 2 + rng.IntN(9)
+		p, _ := quixo.Start(side, 2+rng.IntN(side-1))
+		moves := p.Moves()
+		for ply := 0; p.Winner() == quixo.Blank && ply < 60; ply++ {
+			if side <= maxBitSide {
+				checkEngine(t, newBitboards(side, p.Line(), moves), moves, p)
+			}
+			checkEngine(t, newByteboards(side, p.Line(), moves, func() bool { return false }), moves, p)
+			legal := p.Moves()
+			p, _ = p.Play(legal[rng.IntN(len(legal))])
+		}
+	}
+}
+
+// agrees reports whether what was found is true, if not the whole truth.
+func agrees(found, truth quixo.Outcome) bool {
+	return found == truth || found == quixo.Outcome{} || found == quixo.Outcome{Value: truth.Value}
+}
+
+// With little memory the graph stays partial, and the two searches must mix.
+func TestMatchesRetrogradeAnalysisOn3x3(t *testing.T) {
+	truth := quixotest.Solve(quixotest.Boards(3, 3)...)
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 150 {
+		p := quixotest.Random(rng, 3, 3, rng.IntN(10))
+		opts := tsume.Options{Memory: 1 << (14 + rng.IntN(10))}
+		r, err := Evaluate(t.Context(), p, Config{AllMoves: true}, opts)
+		if err != nil || r.Outcome != truth[p] || len(r.Moves) != len(p.Moves()) {
+			t.Fatalf("%vgot %v, %v; want %v", p, r.Outcome, err, truth[p])
+		}
+		for _, m := range r.Moves {
+			if next, _ := p.Play(m.Move); m.Outcome != truth[next].Back() {
+				t.Fatalf("%v%v is a %v, want %v", p, m.Move, m.Outcome, truth[next].Back())
+			}
+		}
+		plies := 0
+		for q := p; q.Winner() == quixo.Blank && plies <= r.Distance; plies++ {
+			m, err := r.Choose(t.Context(), q)
+			if err != nil {
+				t.Fatal(err)
+			}
+			q, _ = q.Play(m)
+		}
+		if plies != r.Distance {
+			t.Fatalf("%vthe best line has %d plies, want %d", p, plies, r.Distance)
+		}
+	}
+}
+
+func TestStoppedSearchesTellOnlyTheTruth(t *testing.T) {
+	for _, known := range quixotest.Positions(4) {
+		p := known.Position
+		cfg := Config{Plies: 5}
+		if p.Cubes() >= 15 {
+			cfg.Plies = 0
+		}
+		r, err := Evaluate(t.Context(), p, cfg, tsume.Options{})
+		undecided := r.Value == quixo.Unknown
+		if undecided != errors.Is(err, tsume.ErrLimit) || !agrees(r.Outcome, known.Outcome) {
+			t.Fatalf("%vgot %v, %v; want %v", p, r.Outcome, err, known.Outcome)
+		}
+		if undecided && (r.Quiet < cfg.Plies || known.Timed && known.Distance <= r.Quiet) {
+			t.Fatalf("%vis a %v, but was called quiet for %d plies", p, known.Outcome, r.Quiet)
+		}
+	}
+}
+
+func TestProvesDrawsOnFullBoards(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	truth := quixotest.Solve(quixotest.Random(rng, 4, 4, 16), quixotest.Parse("XOXO/OXXO/XOOX/OXOX"))
+	draws := 0
+	for _, p := range quixotest.Sorted(truth) {
+		if truth[p].Value == quixo.Draw && draws < 5 {
+			draws++
+			if r, err := Evaluate(t.Context(), p, Config{}, tsume.Options{}); err != nil || r.Outcome != truth[p] {
+				t.Fatalf("%vgot %v, %v; want a draw", p, r.Outcome, err)
+			}
+		}
+	}
+	if draws == 0 {
+		t.Fatal("no draw was tried")
+	}
+}
+
+func TestLimits(t *testing.T) {
+	p, _ := quixo.Start(100, 5)
+	ctx, cancel := context.WithCancel(t.Context())
+	r, err := Evaluate(ctx, p, Config{}, tsume.Options{Progress: func(string, int64, int64) { cancel() }})
+	if !errors.Is(err, context.Canceled) || r.Value != quixo.Unknown || r.Quiet < 1 {
+		t.Errorf("a cancelled search gave %v, quiet for %d, %v", r.Outcome, r.Quiet, err)
+	}
+	if _, err := Evaluate(t.Context(), p, Config{}, tsume.Options{Memory: 1000}); !errors.Is(err, tsume.ErrLimit) {
+		t.Errorf("a search without memory gave %v", err)
+	}
+}
+
+func ExampleEvaluate() {
+	p, _ := quixo.Parse([]byte("line: 3\nX...../....../....../....../....../.....O"))
+	r, _ := Evaluate(context.Background(), p, Config{Plies: 5}, tsume.Options{})
+	fmt.Println(r.Outcome)
+	// Output: win in 5
+}
+
+func TestDecidesALockedBoard(t *testing.T) {
+	p := quixotest.Locked()
+	want := quixotest.Solve(p)[p]
+	if r, err := Evaluate(t.Context(), p, Config{}, tsume.Options{}); err != nil || r.Outcome != want {
+		t.Errorf("got %v, %v; want %v", r.Outcome, err, want)
+	}
+}
