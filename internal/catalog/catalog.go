@@ -1,0 +1,24 @@
+// Package catalog is the explicit list of all questions.
+package catalog
+
+import (
+	"github.com/tsume/tsume/internal/ask/papers"
+	"github.com/tsume/tsume/internal/question"
+)
+
+// Topics returns every topic, in the order of the help.
+func Topics() []question.Topic {
+	topics := []question.Topic{
+		// One line for each topic.
+	}
+	return append(topics, papers.Topic(topics))
+}
+
+// Questions returns every question.
+func Questions() []question.Question {
+	var questions []question.Question
+	for _, topic := range Topics() {
+		questions = append(questions, topic.Questions...)
+	}
+	return questions
+}
