@@ -1,0 +1,201 @@
+package clues
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/testenv"
+	"github.com/tsume/tsume/mines"
+	"github.com/tsume/tsume/mines/internal/boardtest"
+)
+
+// workingSizes tries every set of clues: bit k says that some k of them leave
+// exactly one solution.
+func workingSizes(b mines.Board, kind Kind) (sizes uint64) {
+	var all []uint64 // the mines of each solution, among the unknown cells
+	for s := range b.Solutions() {
+		set := uint64(0)
+		for i, c := range b.Cells {
+			if c == mines.Unknown {
+				set = set<<1 | uint64(bit(s.Cells[i] == mines.Mine))
+			}
+		}
+		all = append(all, set)
+	}
+	for _, s := range all {
+		room := s
+		if kind == AnyClues {
+			room = 1<<b.Count(mines.Unknown) - 1
+		}
+		for clues, more := room, true; more; clues, more = (clues-1)&room, clues != 0 {
+			size := uint64(1) << bits.OnesCount64(clues)
+			if sizes&size == 0 && !slices.ContainsFunc(all, func(o uint64) bool { return o != s && (o^s)&clues == 0 }) {
+				sizes |= size
+			}
+		}
+	}
+	return sizes
+}
+
+// checkClues checks that a result's clues leave its solution and no other.
+func checkClues(t testing.TB, b mines.Board, kind Kind, r Result) {
+	t.Helper()
+	with, err := b.With(r.Clues)
+	if err == nil {
+		err = with.Check(r.Solution)
+	}
+	if err != nil || solutions(t, with) != 1 || kind == MineClues && slices.ContainsFunc(r.Clues, func(c mines.Clue) bool { return !c.Mine }) {
+		t.Fatalf("kind %d: the clues %v do not do (%v)\n%v", kind, r.Clues, err, b)
+	}
+}
+
+func checkAgainstEnumeration(t *testing.T, b mines.Board, everyK bool) {
+	t.Helper()
+	o := tsume.Options{Threads: 1}
+	for _, kind := range []Kind{MineClues, AnyClues} {
+		sizes := workingSizes(b, kind)
+		r, err := Fewest(t.Context(), b, kind, o)
+		if n, proved := r.Minimum(); err != nil || r.Consistent != answer(sizes != 0) || proved != (sizes != 0) ||
+			proved && (n != bits.TrailingZeros64(sizes) || n != len(r.Clues)) {
+			t.Fatalf("kind %d: %+v, %v; want sizes %b\n%v", kind, r, err, sizes, b)
+		} else if proved {
+			checkClues(t, b, kind, r)
+		}
+		for k := 0; everyK && k <= b.Count(mines.Unknown)+1; k++ {
+			if r, err := AtMost(t.Context(), b, k, kind, o); err != nil || r.Possible != answer(sizes&(2<<k-1) != 0) {
+				t.Fatalf("kind %d, at most %d: %v, %v; want sizes %b\n%v", kind, k, r.Possible, err, sizes, b)
+			}
+			r, err := Exactly(t.Context(), b, k, kind, o)
+			if err != nil || r.Possible != answer(sizes>>k&1 != 0) || r.Possible == Yes && len(r.Clues) != k {
+				t.Fatalf("kind %d, exactly %d: %+v, %v; want sizes %b\n%v", kind, k, r, err, sizes, b)
+			} else if r.Possible == Yes {
+				checkClues(t, b, kind, r)
+			}
+		}
+	}
+}
+
+func rounds(short int) int {
+	if testenv.IsLong() {
+		return 30 * short
+	}
+	return short
+}
+
+func TestFewestMatchesEnumeration(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 6))
+	for i := range rounds(1000) {
+		checkAgainstEnumeration(t, boardtest.Small(r, 11), i%8 == 0)
+	}
+}
+
+// Strips of small parts whose numbers of mines can vary: there the total
+// couples the parts, and the richest solution is not the cheapest.
+func TestCoupledPartsMatchEnumeration(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 7))
+	parts := [][3]string{
+		{"_____", "?1?1?", "_____"}, {"_", "?", "_"}, {"___", "?1?", "___"},
+		{"?___?", "_2?2_", "?___?"}, {"?1_1?", "__?__", "?1___"}, {"?1_1?", "__?__", "?1_1?"},
+	}
+	for i := range rounds(150) {
+		var rows [3]string
+		for strings.Count(strings.Join(rows[:], ""), "?") < 6+i%5 {
+			for j, row := range parts[r.IntN(len(parts))] {
+				rows[j] += row + "_"
+			}
+		}
+		b := boardtest.Inline(t, strings.Join(rows[:], "/"), 1+r.IntN(9))
+		b.HasTotal = i%5 > 0
+		checkAgainstEnumeration(t, b, !b.HasTotal)
+	}
+}
+
+func TestFewestOfKnownBoards(t *testing.T) {
+	for _, c := range []struct {
+		grid  string
+		total int
+		kind  Kind
+		want  int
+	}{
+		{"?2/??", boardtest.NoTotal, MineClues, 2}, {"?2/??", boardtest.NoTotal, AnyClues, 1},
+		{"?1?1???", 4, MineClues, 0}, {"?1?1???", boardtest.NoTotal, MineClues, 3},
+	} {
+		r, err := Fewest(t.Context(), boardtest.Inline(t, c.grid, c.total), c.kind, tsume.Options{})
+		if n, proved := r.Minimum(); err != nil || !proved || n != c.want {
+			t.Errorf("%+v: %+v, %v", c, r, err)
+		}
+	}
+}
+
+func TestStoredMinima(t *testing.T) {
+	for _, v := range boardtest.Values(t) {
+		if v.FewestClues == "" || strings.Contains(v.Name, "lattice1") && !testenv.IsLong() {
+			continue
+		}
+		b := boardtest.Stored(t, v.Name)
+		b.HasTotal = false
+		r, err := Fewest(t.Context(), b, MineClues, tsume.Options{})
+		if n, proved := r.Minimum(); err != nil || !proved || strconv.Itoa(n) != v.FewestClues {
+			t.Fatalf("%s: from %d to %d clues, %v; want %s", v.Name, r.Lower, r.Upper, err, v.FewestClues)
+		}
+		checkClues(t, b, MineClues, r)
+	}
+}
+
+func TestThreadsDoNotChangeTheClues(t *testing.T) {
+	b := boardtest.Stored(t, "expert/000.txt")
+	for _, b.HasTotal = range []bool{false, true} {
+		one, err1 := Fewest(t.Context(), b, MineClues, tsume.Options{Threads: 1})
+		many, err2 := Fewest(t.Context(), b, MineClues, tsume.Options{Threads: 5})
+		if err1 != nil || err2 != nil || !reflect.DeepEqual(one, many) {
+			t.Errorf("%+v (%v) and %+v (%v)", one, err1, many, err2)
+		}
+		checkClues(t, b, MineClues, one)
+	}
+}
+
+func TestStoppedSearchKeepsItsBounds(t *testing.T) {
+	b := boardtest.Stored(t, "hard/lattice13.txt")
+	for _, b.HasTotal = range []bool{false, true} {
+		ctx, cancel := context.WithCancel(t.Context())
+		reports := 0
+		r, err := Fewest(ctx, b, MineClues, tsume.Options{Threads: 1, Progress: func(stage string, _, _ int64) {
+			if reports += bit(stage == "raising the lower bound"); reports == 2 {
+				cancel()
+			}
+		}})
+		cancel()
+		if _, proved := r.Minimum(); !errors.Is(err, context.Canceled) || proved || r.Lower < 1 || r.Lower > 11 {
+			t.Fatalf("%+v, %v", r, err)
+		}
+		checkClues(t, b, MineClues, r)
+	}
+}
+
+func ExampleFewest() {
+	b, _ := mines.FromRows("?2", "??")
+	for _, kind := range []Kind{MineClues, AnyClues} {
+		r, _ := Fewest(context.Background(), b, kind, tsume.Options{})
+		fmt.Println(r.Minimum())
+	}
+	// Output:
+	// 2 true
+	// 1 true
+}
+
+func ExampleExactly() {
+	b, _ := mines.FromRows("0?")
+	exactly, _ := Exactly(context.Background(), b, 1, MineClues, tsume.Options{})
+	atMost, _ := AtMost(context.Background(), b, 1, MineClues, tsume.Options{})
+	fmt.Println(exactly.Possible, atMost.Possible)
+	// Output: no yes
+}

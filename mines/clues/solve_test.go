@@ -1,0 +1,178 @@
+package clues
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
+	"github.com/tsume/tsume/mines"
+	"github.com/tsume/tsume/mines/internal/boardtest"
+	"github.com/tsume/tsume/mines/odds"
+)
+
+// solutions returns a board's number of solutions by the counter, or 2 if more.
+func solutions(t testing.TB, b mines.Board) int {
+	t.Helper()
+	n, err := odds.Count(t.Context(), b, tsume.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return min(n.BitLen(), 2)
+}
+
+// checkSolve solves a board that has so many solutions, and checks the witnesses.
+func checkSolve(t *testing.T, b mines.Board, want int) Verdict {
+	t.Helper()
+	v, err := Solve(t.Context(), b, tsume.Options{})
+	if err != nil || v.Consistent != answer(want > 0) || v.Unique != answer(want == 1) {
+		t.Fatalf("consistent %v, unique %v, %v; want %d solutions\n%v", v.Consistent, v.Unique, err, want, b)
+	}
+	for _, s := range []mines.Board{v.Solution, v.Other}[:min(want, 2)] {
+		if err := b.Check(s); err != nil {
+			t.Fatalf("%v\n%v", err, b)
+		}
+	}
+	if want > 1 && slices.Equal(v.Solution.Cells, v.Other.Cells) {
+		t.Fatalf("the two solutions are the same\n%v", b)
+	}
+	if want == 0 {
+		checkConflict(t, b, v.Conflict)
+	}
+	return v
+}
+
+func checkConflict(t *testing.T, b mines.Board, c Conflict) {
+	t.Helper()
+	only := b.Clone()
+	only.HasTotal = c.Total
+	for _, cell := range allNumbers(b) {
+		only.Cells[cell] = mines.Safe
+	}
+	for _, p := range c.Numbers {
+		only.Set(p, b.At(p))
+	}
+	if solutions(t, only) > 0 {
+		t.Fatalf("%+v is no contradiction\n%v", c, b)
+	}
+	for i := 0; c.Minimal && i < min(len(c.Numbers), 20); i++ {
+		fewer := only.Clone()
+		if fewer.Set(c.Numbers[i], mines.Safe); solutions(t, fewer) == 0 {
+			t.Fatalf("%+v does not need %v\n%v", c, c.Numbers[i], b)
+		}
+	}
+}
+
+func TestSolveMatchesEnumeration(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 3000 {
+		b := boardtest.Small(r, 12)
+		want := len(slices.Collect(b.Solutions()))
+		if v := checkSolve(t, b, want); want == 0 && !v.Conflict.Minimal {
+			t.Fatalf("the conflict is not minimal\n%v", b)
+		}
+	}
+}
+
+// Every total, in and out of range, on boards with little or no sea.
+func TestSolveMatchesCountAtEveryTotal(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 40 {
+		b := boardtest.Random(r, 6+r.IntN(5), 6+r.IntN(5), 0.3, 0.4+0.4*r.Float64())
+		for b.Total = max(0, b.Total-6); solutions(t, b) == 0; b.Total++ {
+			checkSolve(t, b, 0)
+		}
+		for range 10 {
+			checkSolve(t, b, solutions(t, b))
+			b.Total++
+		}
+	}
+}
+
+// The last resort, for webs too wide to count, must agree with the count.
+func TestTotalBySATMatchesCount(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for range 300 {
+		b := boardtest.Random(r, 6, 7, 0.3, 0.6)
+		free := b
+		b.Total, free.HasTotal = b.Total+r.IntN(5)-2, false
+		f, err := newWorker(t.Context(), tsume.Options{}, budget.New(tsume.Options{})).fill(free)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var loose []*piece
+		for i := range f.pieces {
+			loose = append(loose, &f.pieces[i])
+		}
+		found, err := f.searchBySAT(loose, b.Total-f.sys.Known, false)
+		if err != nil || b.Total >= 0 && found != (solutions(t, b) > 0) {
+			t.Fatalf("found %v, %v\n%v", found, err, b)
+		}
+	}
+}
+
+func TestSolveLargeBoards(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	for _, shown := range []float64{0.2, 0.3, 0.4, 0.5, 0.8} {
+		checkSolve(t, boardtest.Random(r, 130, 150, 0.35, shown), 2)
+	}
+}
+
+// One wrong number in a large board is found, whether or not propagation sees it.
+func TestSolveFindsLocalContradictions(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	b := boardtest.Random(r, 80, 80, 0.4, 0.4)
+	b.HasTotal = false
+	// An odd ring of pairs with one mine each.
+	ring := boardtest.Inline(t, oddRing, boardtest.NoTotal)
+	for i, c := range ring.Cells {
+		p := ring.Pos(i)
+		b.Set(mines.Pos{Row: 40 + p.Row, Col: 40 + p.Col}, c)
+	}
+	v, err := Solve(t.Context(), b, tsume.Options{})
+	if err != nil || v.Consistent != No || !v.Conflict.Minimal || len(v.Conflict.Numbers) > 20 {
+		t.Fatalf("%v, %+v, %v", v.Consistent, v.Conflict, err)
+	}
+	checkConflict(t, b, v.Conflict)
+	if v := checkSolve(t, ring, 0); len(v.Conflict.Numbers) != 3 {
+		t.Errorf("the ring's conflict is %+v", v.Conflict)
+	}
+}
+
+const oddRing = "_?_/1_1/?1?"
+
+// A wire longer than any window: its ends agree or they do not.
+func TestSolveLongWires(t *testing.T) {
+	wire := strings.Repeat("?1", 3000)
+	checkSolve(t, boardtest.Inline(t, wire+"?", boardtest.NoTotal), 2)
+	checkSolve(t, boardtest.Inline(t, wire+"?", 1500), 1)
+	checkSolve(t, boardtest.Inline(t, "1"+wire+"?1", boardtest.NoTotal), 1)
+	checkSolve(t, boardtest.Inline(t, "0"+wire+"?1", boardtest.NoTotal), 0)
+}
+
+func TestSolveStopsAtItsLimits(t *testing.T) {
+	b := boardtest.Stored(t, "hard/rand100_45.txt")
+	if v, err := Solve(t.Context(), b, tsume.Options{Memory: 300 << 10}); !errors.Is(err, tsume.ErrLimit) || v.Consistent != Undecided {
+		t.Errorf("with little memory: %v, %v", v.Consistent, err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if v, err := Solve(ctx, b, tsume.Options{}); !errors.Is(err, context.Canceled) || v.Consistent != Undecided {
+		t.Errorf("cancelled: %v, %v", v.Consistent, err)
+	}
+}
+
+func ExampleSolve() {
+	b, _ := mines.FromRows("???", "121")
+	v, _ := Solve(context.Background(), b, tsume.Options{})
+	fmt.Print("unique: ", v.Unique, "\n", v.Solution)
+	// Output:
+	// unique: yes
+	// *_*
+	// 121
+}

@@ -1,0 +1,187 @@
+package system
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/tsume/tsume/mines"
+)
+
+// margin is how far apart two numbers can be and share a cell. A grid has that
+// many blank places around the board, so that no step needs a test.
+const margin = 2
+
+// A grid propagates on the board itself. Each number keeps a bit for each
+// unknown neighbor and the mines that it still needs. A number is queued
+// whenever these change; it is tried alone and, when no number alone has more to
+// give, against each number that it overlaps.
+type grid struct {
+	board          mines.Board
+	width          int32
+	step           [8]int32 // to the neighbors; step[7-i] is -step[i]
+	cell           []mines.Cell
+	open           []uint8
+	need           []int8
+	queued         []uint8 // bit i: it is in queue[i]
+	queue          [2][]int32
+	numbers        []int32 // those that had an unknown neighbor at the start
+	known, unknown int
+	broken         int32
+}
+
+const (
+	alone = iota
+	paired
+)
+
+func newGrid(b mines.Board) *grid {
+	w := int32(b.Cols + margin)
+	size := (b.Rows+2*margin)*int(w) + margin
+	const usual = 128 // numbers at the edge of a played position
+	lists := make([]int32, 3*usual)
+	return &grid{
+		board: b, width: w, step: [8]int32{-w - 1, -w, -w + 1, -1, 1, w - 1, w, w + 1}, broken: -1,
+		cell: make([]mines.Cell, size), open: make([]uint8, size), need: make([]int8, size), queued: make([]uint8, size),
+		numbers: lists[:0:usual], queue: [2][]int32{lists[usual : usual : 2*usual], lists[2*usual : 2*usual]},
+	}
+}
+
+func (g *grid) rowStart(row int) int { return (row+margin)*int(g.width) + margin }
+
+// index returns the board's index of a place.
+func (g *grid) index(at int32) int32 {
+	at -= margin*g.width + margin
+	return at - at/g.width*margin
+}
+
+// sight packs what a number sees of one cell, so that eight can be shifted
+// into place and added: bit 0 for an unknown cell, and from bit 8 for a mine.
+var sight = [256]uint16{mines.Unknown: 1, mines.Mine: 1 << 8}
+
+func (g *grid) load(ctx context.Context) error {
+	b, w := g.board, int(g.width)
+	for row := range b.Rows {
+		copy(g.cell[g.rowStart(row):], b.Cells[row*b.Cols:][:b.Cols])
+	}
+	for row := range b.Rows {
+		if row*b.Cols%pollSteps < b.Cols && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		start := g.rowStart(row) - 1
+		above, here, below := g.cell[start-w:][:b.Cols+2], g.cell[start:][:b.Cols+2], g.cell[start+w:][:b.Cols+2]
+		for i := 1; i <= b.Cols; i++ {
+			n, ok := here[i].Number()
+			if !ok {
+				g.unknown += int(sight[here[i]] & 1)
+				g.known += int(sight[here[i]] >> 8)
+				continue
+			}
+			var open, known uint16
+			for bit, c := range [8]mines.Cell{above[i-1], above[i], above[i+1], here[i-1], here[i+1], below[i-1], below[i], below[i+1]} {
+				open, known = open|sight[c]<<bit, known+sight[c]
+			}
+			if at, need := int32(start+i), int8(n)-int8(known>>8); uint8(open) != 0 || need != 0 {
+				g.open[at], g.need[at] = uint8(open), need
+				g.numbers = append(g.numbers, at)
+				g.enqueue(at)
+			}
+		}
+	}
+	return nil
+}
+
+func (g *grid) enqueue(at int32) {
+	for i := range g.queue {
+		if g.queued[at]>>i&1 == 0 {
+			g.queue[i] = append(g.queue[i], at)
+		}
+	}
+	g.queued[at] = 1<<alone | 1<<paired
+}
+
+func (g *grid) propagate(ctx context.Context) error {
+	for steps := 1; g.broken < 0 && len(g.queue[alone])+len(g.queue[paired]) > 0; steps++ {
+		if steps%pollSteps == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		kind := alone
+		if len(g.queue[alone]) == 0 {
+			kind = paired
+		}
+		last := len(g.queue[kind]) - 1
+		at := g.queue[kind][last]
+		g.queue[kind] = g.queue[kind][:last]
+		g.queued[at] &^= 1 << kind
+		switch need, open := int(g.need[at]), bits.OnesCount8(g.open[at]); {
+		case need < 0 || need > open:
+			g.broken = at
+		case need == 0 || need == open:
+			g.decideAll(at, window(g.open[at]), need > 0)
+		case kind == paired:
+			g.pair(at)
+		}
+	}
+	return nil
+}
+
+// A window is a set of the places near a number: 8 bits a row, with the number
+// at bit windowCenter.
+const windowCenter = 3*8 + 3
+
+func window(open uint8) uint64 {
+	o := uint64(open)
+	return (o&7 | o>>3&1<<8 | o>>4&1<<10 | o>>5<<16) << (windowCenter - 9)
+}
+
+// pair tries a number against those that it overlaps. If one needs as many
+// more mines as it has cells of its own, those are mines and the other's own
+// cells are safe.
+func (g *grid) pair(at int32) {
+	a := window(g.open[at])
+	for row := int32(-margin); row <= margin; row++ {
+		for col := int32(-margin); col <= margin; col++ {
+			other := at + row*g.width + col
+			if g.open[other] == 0 {
+				continue
+			}
+			b := bits.RotateLeft64(window(g.open[other]), int(row*8+col))
+			if a&b == 0 {
+				continue
+			}
+			more, richer, poorer := int(g.need[at]-g.need[other]), a&^b, b&^a
+			if more < 0 || more == 0 && poorer == 0 {
+				more, richer, poorer = -more, poorer, richer
+			}
+			if own := bits.OnesCount64(richer); more > own {
+				g.broken = at
+				return
+			} else if more == own && a != b {
+				g.decideAll(at, richer, true)
+				g.decideAll(at, poorer, false)
+				g.enqueue(at)
+				return
+			}
+		}
+	}
+}
+
+func (g *grid) decideAll(center int32, set uint64, mine bool) {
+	for ; set != 0; set &= set - 1 {
+		bit := int32(bits.TrailingZeros64(set))
+		at := center + (bit/8-windowCenter/8)*g.width + bit%8 - windowCenter%8
+		g.cell[at] = CellOf(mine)
+		g.unknown--
+		if mine {
+			g.known++
+		}
+		for i, step := range g.step {
+			if number := at + step; g.open[number] != 0 {
+				g.open[number] &^= 1 << (7 - i)
+				if mine {
+					g.need[number]--
+				}
+				g.enqueue(number)
+			}
+		}
+	}
+}
