@@ -1,0 +1,58 @@
+package survive
+
+import (
+	"slices"
+
+	"github.com/tsume/tsume/internal/engine/safety"
+	"github.com/tsume/tsume/wells"
+)
+
+// rules is a problem with its colours renumbered from 0 without gaps.
+type rules struct {
+	game          wells.Game
+	width, height int
+	colors        int
+	palette       []wells.Color // the problem's name for each colour
+	pieces        []wells.Piece
+	moves         []wells.Move
+	group         group
+}
+
+// newRules returns the rules of distinct pieces, in a well that has no size yet.
+func newRules(g wells.Game, pieces []wells.Piece) rules {
+	r := rules{game: g, palette: wells.Palette(pieces), pieces: slices.Clone(pieces)}
+	r.colors = len(r.palette)
+	for i, p := range pieces {
+		for j, c := range p {
+			r.pieces[i][j] = wells.Color(slices.Index(r.palette, c))
+		}
+	}
+	r.group = symmetries(g, r.pieces, r.colors)
+	return r
+}
+
+// sized returns the same pieces in a well of the given size.
+func (r rules) sized(width, height int) rules {
+	r.width, r.height, r.moves = width, height, r.game.Moves(width)
+	return r
+}
+
+func (r *rules) Deals() int         { return len(r.pieces) }
+func (r *rules) Start(key []uint64) { clear(key) }
+
+// A game is a problem as the engine sees it. encode and decode leave the cursor
+// alone, so goroutines may share them.
+type game interface {
+	safety.Game
+	// encode writes the key of a well within the size.
+	encode(w wells.Well, key []uint64)
+	// decode makes w the well that stands for all those with a key.
+	decode(key []uint64, w wells.Well)
+}
+
+func newGame(r rules) game {
+	if fitsBits(r) {
+		return newBitGame(r)
+	}
+	return newLargeGame(r)
+}

@@ -1,0 +1,167 @@
+// Package survive decides who wins Columns or Panic Bomber in a well of a given
+// size, and returns the winner's strategy, which can be played and certified.
+//
+// A player who lasts in a well lasts in any wider or higher one, and the work
+// grows exponentially with the area. So [Solve] tries the wells that fit in the
+// given one, smallest first, until the player wins one or the dealer wins all.
+// Each is a safety game, solved on the fly and up to the renamings of colours
+// and the mirroring that keep the set of pieces.
+package survive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
+	certwells "github.com/tsume/tsume/internal/cert/wells"
+	"github.com/tsume/tsume/internal/engine/safety"
+	"github.com/tsume/tsume/internal/textin"
+	"github.com/tsume/tsume/wells"
+)
+
+// The largest well that is searched. A larger problem is answered only if the
+// player wins a part of it, or the dealer wins with a part of the colours.
+const (
+	MaxWidth  = certwells.MaxWidth
+	MaxHeight = certwells.MaxHeight
+	MaxColors = certwells.MaxColors
+)
+
+// A Problem is a game in an empty well.
+type Problem struct {
+	Game          wells.Game
+	Width, Height int
+	Colors        int
+	// Pieces, if not empty, are the only ones that the dealer has. Colors may
+	// then be zero.
+	Pieces []wells.Piece
+}
+
+// A Winner is the answer to a problem.
+type Winner uint8
+
+// The answers. A dealer's win holds at the problem's height and below, and says
+// nothing of higher wells.
+const (
+	Unknown Winner = iota
+	Player
+	Dealer
+)
+
+// String returns "unknown", "player" or "dealer".
+func (w Winner) String() string { return [...]string{"unknown", "player", "dealer"}[w] }
+
+// A Result is what a search has proved.
+type Result struct {
+	Winner Winner
+	// Strategy is the winner's, or nil.
+	Strategy *Strategy
+	// DealerUpTo is the greatest height at which the search saw the dealer win
+	// at the problem's width, or zero.
+	DealerUpTo int
+	// Searched counts the wells that the search met, up to symmetry.
+	Searched int64
+}
+
+// Validate returns an input error if the problem makes no sense.
+func (p Problem) Validate() error {
+	switch {
+	case p.Game > wells.Panic:
+		return textin.Errorf("there is no game number %d", p.Game)
+	case p.Width < p.Game.Span():
+		return textin.Errorf("the width is %d, but a piece of %v needs at least %d", p.Width, p.Game, p.Game.Span())
+	case p.Height < 1:
+		return textin.Errorf("the height is %d; it must be at least 1", p.Height)
+	case p.Colors < 0 || p.Colors == 0 && len(p.Pieces) == 0:
+		return textin.Errorf("there are %d colours; there must be at least 1", p.Colors)
+	}
+	for _, piece := range p.Pieces {
+		if c := int(slices.Max(piece[:])); c >= wells.MaxColors || p.Colors > 0 && c >= p.Colors {
+			return textin.Errorf("the piece %v has a colour past %v, the last one", piece, wells.Color(cmp.Or(p.Colors, wells.MaxColors)-1))
+		}
+	}
+	if n := len(wells.Palette(p.Pieces)); n > MaxColors {
+		return textin.Errorf("the pieces have %d colours; a list may have at most %d", n, MaxColors)
+	}
+	return nil
+}
+
+// dealt returns the pieces that are searched.
+func (p Problem) dealt() []wells.Piece {
+	if len(p.Pieces) > 0 {
+		return p.Game.Distinct(p.Pieces)
+	}
+	return p.Game.Pieces(min(p.Colors, MaxColors))
+}
+
+type size struct{ width, height int }
+
+// sizes lists the wells to try, by area.
+func (p Problem) sizes() []size {
+	var sizes []size
+	for width := p.Game.Span(); width <= min(p.Width, MaxWidth); width++ {
+		for height := 1; height <= min(p.Height, MaxHeight); height++ {
+			sizes = append(sizes, size{width, height})
+		}
+	}
+	slices.SortStableFunc(sizes, func(a, b size) int { return a.width*a.height - b.width*b.height })
+	return sizes
+}
+
+// Solve decides a problem, on one thread. If it is stopped, the winner is Unknown.
+func Solve(ctx context.Context, p Problem, opts tsume.Options) (Result, error) {
+	if err := p.Validate(); err != nil {
+		return Result{}, err
+	}
+	var result Result
+	r := newRules(p.Game, p.dealt())
+	for _, at := range p.sizes() {
+		last := at == size{p.Width, p.Height}
+		r = r.sized(at.width, at.height)
+		winner, strategy, err := search(ctx, r, newGame(r), last, &result.Searched, opts)
+		if err != nil {
+			return result, err
+		}
+		if winner == Dealer && at.width == p.Width {
+			result.DealerUpTo = at.height
+		}
+		if winner == Player && len(p.Pieces) == 0 && p.Colors > MaxColors {
+			break
+		}
+		if winner == Player || last {
+			result.Winner, result.Strategy = winner, strategy
+			return result, nil
+		}
+	}
+	return result, fmt.Errorf("%w: a search takes at most width %d, height %d and %d colours", tsume.ErrLimit, MaxWidth, MaxHeight, MaxColors)
+}
+
+// search solves one size, and adds the wells that it meets to searched. It
+// returns a dealer's strategy only if asked to.
+func search(ctx context.Context, r rules, g game, wantDealer bool, searched *int64, opts tsume.Options) (Winner, *Strategy, error) {
+	memory := budget.New(opts)
+	engine := safety.New(g, memory)
+	engine.Slack = slack
+	if opts.Progress != nil {
+		stage := fmt.Sprintf("wells of width %d and height %d", r.width, r.height)
+		engine.Progress = func(states int64) { opts.Progress(stage, states, 0) }
+	}
+	playerWins, err := engine.Run(ctx)
+	*searched += engine.States()
+	if err != nil {
+		return Unknown, nil, err
+	}
+	s := &Strategy{winner: Dealer, rules: r, codec: g}
+	if playerWins {
+		s.winner = Player
+	} else if !wantDealer {
+		return Dealer, nil, nil
+	}
+	if err := s.take(ctx, engine, memory); err != nil {
+		return Unknown, nil, err
+	}
+	return s.winner, s, nil
+}
