@@ -18,6 +18,7 @@ import (
 	"github.com/tsume/tsume/internal/catalog"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/internal/textin"
+	"github.com/tsume/tsume/internal/worker"
 )
 
 const about = `Tsume gives exact, checkable answers about five games.
@@ -31,6 +32,9 @@ var version string
 
 // Main runs a command line and returns its exit code.
 func Main(args []string) int {
+	if slices.Equal(args, []string{worker.Command}) { // hidden: a child of "batch" or "serve"
+		return worker.Serve(catalog.Questions())
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
