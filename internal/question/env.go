@@ -35,10 +35,14 @@ func (e Env) WantsFigure() bool { return e.call.figure != "" }
 // Certify streams a certificate to the user's file, if one was asked for. If
 // payload returns an error, no file is left.
 func (e Env) Certify(kind cert.Kind, payload func(*bufio.Writer) error) error {
+	return e.CertifyWhole(func(w io.Writer) error { return cert.Write(w, kind, payload) })
+}
+
+// CertifyWhole is Certify for a library call that writes the envelope too.
+func (e Env) CertifyWhole(write func(io.Writer) error) error {
 	if !e.WantsCert() {
 		return nil
 	}
-	write := func(w io.Writer) error { return cert.Write(w, kind, payload) }
 	err := e.Files.Write(e.call.cert, func(w io.Writer) error {
 		if strings.HasSuffix(strings.ToLower(e.call.cert), ".zst") {
 			return store.Compress(w, write)
