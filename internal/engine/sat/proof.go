@@ -26,8 +26,7 @@ type proof struct {
 
 // Prove makes an empty solver write a proof in LRAT's text form. The clauses
 // that will be added, so many in all, are numbered from 1. The proof is a
-// refutation once Solve has returned Unsatisfiable with an empty core; the
-// caller must see to it that out has taken every write.
+// refutation once Solve has returned Unsatisfiable with an empty core.
 func (s *Solver) Prove(out io.Writer, clauses int) { s.proof = &proof{out: out, last: int32(clauses)} }
 
 func (p *proof) addVar() { p.unit = append(p.unit, 0) }

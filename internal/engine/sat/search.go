@@ -28,7 +28,8 @@ type schedule struct {
 }
 
 // Solve decides whether the clauses and the assumptions can all hold. It
-// returns Unknown only with an error, of the context or of the memory budget.
+// returns Unknown only with an error, of the context, the memory budget or the
+// proof's writer.
 func (s *Solver) Solve(ctx context.Context, assumptions ...Lit) (Status, error) {
 	return s.SolveWithin(ctx, NoLimit, assumptions...)
 }
@@ -64,6 +65,9 @@ func (s *Solver) SolveWithin(ctx context.Context, conflicts int64, assumptions .
 		if status := s.decide(); status != Unknown {
 			return status, nil
 		}
+	}
+	if s.proof != nil && s.proof.err != nil {
+		return Unknown, s.proof.err
 	}
 	return Unsatisfiable, nil
 }

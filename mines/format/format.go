@@ -1,0 +1,133 @@
+// Package format reads Minesweeper boards in our text form and in the forms of
+// other programs, without being told which, and writes several of them.
+package format
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tsume/tsume/internal/textin"
+	"github.com/tsume/tsume/mines"
+)
+
+// The formats that [Parse] tells apart.
+const (
+	Text       = "text"
+	TathamText = "Tatham text"
+	Minesweepr = "minesweepr"
+	MineFile   = ".mine"
+	PuzzLink   = "puzz.link"
+	TathamID   = "Tatham game ID"
+	MBF        = "MBF"
+)
+
+// Options settle what an input leaves open. The zero value works.
+type Options struct {
+	// Dot and Dash are the cells that "." and "-" stand for in a grid. If zero,
+	// the other symbols must settle that.
+	Dot, Dash mines.Cell
+	// Clicks are the cells to open in a layout of mines, in place of its own
+	// first click.
+	Clicks []mines.Pos
+}
+
+// An Input is a board and what it was read from.
+type Input struct {
+	Board  mines.Board
+	Format string
+	Title  string
+}
+
+// Parse reads a board. A layout, which has only mines, becomes the position
+// after its clicks. Errors are of type *tsume.InputError.
+func Parse(data []byte, o Options) (Input, error) {
+	in, err := parseText(data, o)
+	if err != nil {
+		// No text that is a board has the shape of an MBF file, but for a fluke
+		// of length; so the text goes first.
+		if layout, isMBF, mbfErr := parseMBF(data); isMBF {
+			in, err = Input{Format: MBF}, mbfErr
+			if err == nil {
+				in.Board, err = open(layout, o.Clicks)
+			}
+		}
+	}
+	if err == nil && len(o.Clicks) > 0 && in.Format != MBF && in.Format != TathamID {
+		err = textin.Errorf("--click needs a layout of mines (MBF or a Tatham game ID), but this is a position, read as %s", in.Format)
+	}
+	if err != nil {
+		return Input{}, err
+	}
+	return in, nil
+}
+
+func parseText(data []byte, o Options) (Input, error) {
+	lines, err := textin.Lines(data)
+	if err != nil {
+		return Input{}, err
+	}
+	if len(lines) == 0 {
+		return Input{}, textin.Errorf("the input has no grid")
+	}
+	last := lines[len(lines)-1].Trim()
+	var in Input
+	var puzzle textin.Puzzle
+	switch at := mineHeaderAt(lines); {
+	case puzzLinkStart.MatchString(last.Text):
+		if puzzle, err = preamble(lines[:len(lines)-1], last); err == nil {
+			in, err = parsePuzzLink(last)
+		}
+	case tathamStart.MatchString(last.Text):
+		if puzzle, err = preamble(lines[:len(lines)-1], last); err == nil {
+			in, err = parseTathamID(last, o.Clicks)
+		}
+	case at >= 0:
+		if puzzle, err = preamble(lines[:at], lines[at]); err == nil {
+			in, err = parseMineFile(lines[at:])
+		}
+	default:
+		if puzzle, err = gridSyntax.Split(lines); err == nil {
+			in, err = parseGrid(puzzle.Rows, o)
+		}
+	}
+	if total, ok := puzzle.Header["mines"]; ok && err == nil {
+		var n int
+		if n, err = parseTotal(total); err == nil && in.Board.HasTotal && n != in.Board.Total {
+			err = total.Errorf("this says %d mines, but the board below says %d", n, in.Board.Total)
+		}
+		in.Board.Total, in.Board.HasTotal = n, true
+	}
+	in.Title = puzzle.Title
+	return in, err
+}
+
+func parseTotal(l textin.Line) (int, error) { return l.Int("the total of mines", 0, math.MaxInt32) }
+
+// preamble reads the title and the header that stand before a board which is
+// not a plain grid.
+func preamble(lines []textin.Line, board textin.Line) (textin.Puzzle, error) {
+	board.Text = "?"
+	p, err := gridSyntax.Split(append(slices.Clone(lines), board))
+	if err == nil && len(p.Rows) > 1 {
+		err = p.Rows[0].Errorf("only a title and a header may come before the board on line %d; give one board at a time", board.Number)
+	}
+	return p, err
+}
+
+// blank returns a board of unknown cells, whose sides are written in the input.
+func blank(cols, rows textin.Line) (mines.Board, error) {
+	w, err := cols.Int("the width", 1, mines.MaxCells)
+	if err != nil {
+		return mines.Board{}, err
+	}
+	h, err := rows.Int("the height", 1, mines.MaxCells/w)
+	if err != nil {
+		return mines.Board{}, err
+	}
+	return mines.New(h, w, mines.Unknown), nil
+}
+
+// submatch returns a group of a match from FindStringSubmatchIndex.
+func submatch(l textin.Line, match []int, group int) textin.Line {
+	return l.Slice(max(0, match[2*group]), max(0, match[2*group+1]))
+}
