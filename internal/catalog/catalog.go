@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"github.com/tsume/tsume/internal/ask/mines"
 	"github.com/tsume/tsume/internal/ask/papers"
 	"github.com/tsume/tsume/internal/question"
 )
@@ -10,6 +11,7 @@ import (
 func Topics() []question.Topic {
 	topics := []question.Topic{
 		// One line for each topic.
+		mines.Topic(),
 	}
 	return append(topics, papers.Topic(topics))
 }
