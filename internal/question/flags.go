@@ -68,6 +68,16 @@ func Choice(fs *pflag.FlagSet, name, byDefault string, choices []string, usage s
 	return &chosen
 }
 
+// DurationVar declares a flag for a positive time. It leaves d alone if not given.
+func DurationVar(fs *pflag.FlagSet, d *time.Duration, name, usage string) {
+	fs.Var(&value{kind: "TIME", set: func(text string) (err error) {
+		if *d, err = time.ParseDuration(text); err != nil || *d <= 0 {
+			return errors.New("it must be a positive time with a unit, such as 90s, 5m or 2h")
+		}
+		return nil
+	}}, name, usage)
+}
+
 // Seed declares --seed. Its default is fixed, so a command line has one answer.
 func Seed(fs *pflag.FlagSet) *uint64 {
 	return fs.Uint64("seed", 1, "start the random choices from `N`; another seed gives another result")
@@ -111,12 +121,7 @@ func BindLimits(fs *pflag.FlagSet) *Limits {
 		l.Memory, err = budget.ParseSize(text)
 		return err
 	}}, "memory", "stop rather than use more than this, such as 4GiB (default: most of what is allowed)")
-	fs.Var(&value{kind: "TIME", set: func(text string) (err error) {
-		if l.Timeout, err = time.ParseDuration(text); err != nil || l.Timeout <= 0 {
-			return errors.New("it must be a positive time with a unit, such as 90s, 5m or 2h")
-		}
-		return nil
-	}}, "timeout", "stop after this long, such as 90s, and give what is proved so far")
+	DurationVar(fs, &l.Timeout, "timeout", "stop after this long, such as 90s, and give what is proved so far")
 	return l
 }
 
