@@ -21,8 +21,8 @@ import (
 type Stamp struct {
 	Name string            `json:"name"`
 	Kind question.FileKind `json:"kind"`
-	// Sum is the SHA-256 of a file that was read, or of the names, sizes and
-	// times in a folder that was only read. Otherwise it is empty.
+	// Sum is the SHA-256 of a file that was read or written, or of the names,
+	// sizes and times in a folder that was only read. Otherwise it is empty.
 	Sum string `json:"sum,omitempty"`
 }
 
@@ -130,9 +130,10 @@ func (r *recorder) Write(name string, write func(io.Writer) error) error {
 	if err := refuseSpecial(name); err != nil {
 		return err
 	}
-	err := r.disk.Write(name, write)
-	if err == nil {
-		r.note(Stamp{Name: name, Kind: question.File}, true)
+	sum := sha256.New()
+	err := r.disk.Write(name, func(w io.Writer) error { return write(io.MultiWriter(w, sum)) })
+	if err == nil && name != os.DevNull {
+		r.note(Stamp{Name: name, Kind: question.File, Sum: hex.EncodeToString(sum.Sum(nil))}, true)
 	}
 	return err
 }

@@ -11,8 +11,10 @@ package worker
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"time"
 
+	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/question"
 )
 
@@ -66,6 +68,9 @@ type Result struct {
 	Message string          // what went wrong, or why the work stopped
 	// OutOfMemory says that more memory might have let the job finish.
 	OutOfMemory bool
+	// Passing says that the job ended on something other than its input, such as
+	// a limit, a crash or a full disk, so that another try may end differently.
+	Passing bool
 	// Elapsed is the time of the question alone, without waiting or transport.
 	Elapsed time.Duration
 
@@ -76,7 +81,8 @@ type Result struct {
 }
 
 func resultOf(r question.Result) Result {
-	return Result{Exit: r.Exit(), JSON: r.JSON(), Text: r.Text(), Message: r.Message()}
+	_, badInput := errors.AsType[*tsume.InputError](r.Err)
+	return Result{Exit: r.Exit(), JSON: r.JSON(), Text: r.Text(), Message: r.Message(), Passing: r.Err != nil && !badInput}
 }
 
 // A request goes from the parent to a child. One without a job stops the

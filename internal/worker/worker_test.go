@@ -203,7 +203,7 @@ func TestStamps(t *testing.T) {
 	}{
 		{"read in.txt", func() { write(t, "in.txt", "one") }, func() { write(t, "in.txt", "two") }},
 		{"read late.txt", func() {}, func() { write(t, "late.txt", "") }},
-		{"write out.txt a", func() {}, func() { _ = os.Remove("out.txt") }},
+		{"write out.txt a", func() {}, func() { write(t, "out.txt", "b") }},
 		{"folder tables", func() { write(t, "tables/.lock", "") }, func() { write(t, "tables/a", "") }},
 		{"folder tables b", func() { write(t, "tables/c", "") }, func() { _ = os.RemoveAll("tables") }},
 	} {
