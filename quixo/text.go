@@ -58,18 +58,26 @@ func (p Position) String() string {
 // a square grid of X, O and ".", with a line end or "/" between its rows. X
 // moves unless turn says otherwise, and line is [DefaultLine]. Lower case, ○
 // and × are read too. An error is a *tsume.InputError.
-func Parse(data []byte) (Position, error) { return Overrides{}.Parse(data) }
+func Parse(data []byte) (Position, error) {
+	p, _, err := Overrides{}.Parse(data)
+	return p, err
+}
 
 // Overrides replace the keys of a file, as the flags --turn and --line do. An
 // empty one replaces nothing.
 type Overrides struct{ Turn, Line string }
 
-// Parse is like the function [Parse], with the keys replaced.
-func (o Overrides) Parse(data []byte) (Position, error) {
+// Parse is like the function [Parse], with the keys replaced. It returns the
+// file's title too.
+func (o Overrides) Parse(data []byte) (p Position, title string, err error) {
 	puzzle, grid, err := syntax.Parse(data)
-	if err != nil {
-		return Position{}, err
+	if err == nil {
+		p, err = o.position(puzzle, grid)
 	}
+	return p, puzzle.Title, err
+}
+
+func (o Overrides) position(puzzle textin.Puzzle, grid *textin.Grid) (_ Position, err error) {
 	side := grid.Rows
 	if grid.Cols != side {
 		return Position{}, grid.Errorf(side-1, 0, "the board is %dx%d; it must be square", side, grid.Cols)

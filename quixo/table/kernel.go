@@ -1,0 +1,100 @@
+package table
+
+// The two kernels in plain Go. kernel_amd64.s has their vector twins.
+
+import "math/bits"
+
+// zeroAt[i] marks the bits of a word whose number has a 0 as its bit i.
+var zeroAt = [wordBits]uint64{
+	0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f,
+	0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff,
+}
+
+// A kernel is the work that is done on whole blocks.
+type kernel struct {
+	// pull ORs into acc what each plan takes from a plane whose blocks have
+	// blockWords words. scratch has twice acc's length.
+	pull func(acc, plane, scratch []uint64, plans []plan, blockWords int)
+	// settle sets fresh to (acc in reverse ^ flip) & in &^ out, toggles those
+	// bits in target, and reports whether there are any. Of the blocks, only
+	// target may be the same as another: in or out.
+	settle func(fresh, target, acc, in, out []uint64, flip uint64) bool
+}
+
+var plainKernel = kernel{pullPlain, settlePlain}
+
+func pullPlain(acc, plane, scratch []uint64, plans []plan, blockWords int) {
+	for i := range plans {
+		p := &plans[i]
+		words := scratch[:1<<p.gathered]
+		gather(words, plane[int(p.block)*blockWords:][:blockWords], p)
+		for _, pair := range p.swaps {
+			if pair == 0 {
+				break
+			}
+			swapBits(words, uint(pair&7), uint(pair>>3))
+		}
+		switch words = words[:1<<p.kept]; {
+		case p.taken < wordBits:
+			acc, legal := acc[:len(words)], zeroAt[p.taken]
+			for j, w := range words {
+				acc[j] |= w & legal
+			}
+		case p.taken < vectorBits:
+			acc, at := acc[:len(words)], (p.taken-wordBits)&1
+			for j, w := range words {
+				acc[j] |= w & uint64(j>>at&1-1)
+			}
+		default:
+			above := -1 << (p.taken - wordBits)
+			for j := 0; j < len(words); j += 4 {
+				to, from := (*[4]uint64)(acc[j+j&above:]), (*[4]uint64)(words[j:])
+				to[0], to[1], to[2], to[3] = to[0]|from[0], to[1]|from[1], to[2]|from[2], to[3]|from[3]
+			}
+		}
+	}
+}
+
+// gather walks the words in Gray-code order, four at a time, so that each step
+// changes one bit of a word's number on either side.
+func gather(words, block []uint64, p *plan) {
+	stride := func(i int) uint64 { return 2 << (p.stride[i] & 63) >> 1 }
+	a, b := stride(0), stride(1)
+	var from, to uint64
+	for i := 4; ; i += 4 {
+		*(*[4]uint64)(words[to:]) = [4]uint64{block[from], block[from+a], block[from+b], block[from+a+b]}
+		if i == len(words) {
+			return
+		}
+		bit := bits.TrailingZeros(uint(i))
+		from, to = from^stride(bit), to^1<<(bit&63)
+	}
+}
+
+// swapBits exchanges two bits of the index, of which the lower is in a word.
+func swapBits(words []uint64, low, high uint) {
+	if high < wordBits {
+		shift, mask := (1<<high-1<<low)&uint(63), zeroAt[high]&^zeroAt[low]
+		for j, w := range words {
+			t := (w>>shift ^ w) & mask
+			words[j] = w ^ t ^ t<<shift
+		}
+		return
+	}
+	shift, mask, apart := 1<<low&uint(63), zeroAt[low], 1<<(high-wordBits)
+	for j := range len(words) / 2 {
+		a := j + j&-apart
+		t := (words[a]>>shift ^ words[a+apart]) & mask
+		words[a] ^= t << shift
+		words[a+apart] ^= t
+	}
+}
+
+func settlePlain(fresh, target, acc, in, out []uint64, flip uint64) bool {
+	var all uint64
+	for i := range fresh {
+		w := (bits.Reverse64(acc[len(fresh)-1-i]) ^ flip) & in[i] &^ out[i]
+		fresh[i], target[i], all = w, target[i]^w, all|w
+	}
+	return all != 0
+}

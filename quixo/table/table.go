@@ -1,0 +1,87 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
+	"github.com/tsume/tsume/internal/cert/quixo/tablefile"
+	"github.com/tsume/tsume/quixo"
+)
+
+// The most that an open table keeps of what it has read, and of what it has
+// worked out for Choose.
+const (
+	chunkCacheBytes = 256 << 20
+	memoBytes       = 1 << 30
+)
+
+// A Table is a solved game on disk. It reads only the parts that it is asked
+// about, and checks each: an error that wraps [ErrDamaged] comes in place of a
+// wrong answer. Goroutines may share it.
+type Table struct {
+	dir  string
+	file *tablefile.Table
+
+	mutex sync.Mutex
+	memo  map[place]pace
+	room  int // in memo
+}
+
+// Open opens the folder of a table that [Solve] has made, in whole or in part.
+func Open(dir string, opts tsume.Options) (*Table, error) {
+	share := budget.Bytes(opts) / 4
+	file, err := tablefile.Open(dir, min(share, chunkCacheBytes))
+	if errors.Is(err, tablefile.ErrNoTable) {
+		return nil, &tsume.InputError{Message: err.Error()}
+	} else if err != nil {
+		return nil, err
+	}
+	return &Table{dir: dir, file: file, memo: map[place]pace{}, room: int(min(share, memoBytes) / memoEntryBytes)}, nil
+}
+
+// Close closes the table's files.
+func (t *Table) Close() error { return t.file.Close() }
+
+// Config says what the table holds.
+func (t *Table) Config() Config {
+	return Config{Side: t.file.Side, Line: t.file.Line, MinCubes: t.file.MinCubes, Distances: t.file.Distances, Dir: t.dir}
+}
+
+// Covers reports whether the table holds a position, and so all that follow it.
+func (t *Table) Covers(p quixo.Position) bool { return t.file.Covers(p) }
+
+// Lookup returns the outcome of a position that the table covers.
+func (t *Table) Lookup(p quixo.Position) (quixo.Outcome, error) {
+	if p.Winner() != quixo.Blank && t.Covers(p) {
+		return p.Result(), nil
+	}
+	return t.file.Lookup(p)
+}
+
+// Evaluate returns the outcome of a position and of each of its moves. Without
+// distances, only a move that ends the game is timed.
+func (t *Table) Evaluate(p quixo.Position) (quixo.Evaluation, error) {
+	stored, err := t.Lookup(p)
+	if err != nil {
+		return quixo.Evaluation{}, err
+	}
+	e := quixo.Evaluation{Outcome: stored}
+	for i, m := range p.Moves() {
+		next, _ := p.Play(m)
+		o, err := t.Lookup(next)
+		if err != nil {
+			return quixo.Evaluation{}, err
+		}
+		if o = o.Back(); i == 0 || o.Compare(e.Outcome) > 0 {
+			e.Outcome = o
+		}
+		e.Moves = append(e.Moves, quixo.MoveOutcome{Move: m, Outcome: o})
+	}
+	if e.Value != stored.Value || stored.Timed && e.Outcome != stored {
+		return quixo.Evaluation{}, fmt.Errorf("%s: %w: it calls a position a %v, and its best move a %v", t.dir, ErrDamaged, stored, e.Outcome)
+	}
+	return e, nil
+}
