@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -105,7 +106,8 @@ func solutionCount(digits string) string {
 func shortCount(digits string) string {
 	const shownDigits = 15
 	if len(digits) > shownDigits {
-		return fmt.Sprintf("About %s.%se%d solutions", digits[:1], digits[1:4], len(digits)-1)
+		leading, _ := strconv.ParseFloat(digits[:1]+"."+digits[1:shownDigits], 64)
+		return fmt.Sprintf("About %.3fe%d solutions", leading, len(digits)-1)
 	}
 	return question.Count(digits, "solution")
 }

@@ -5,7 +5,6 @@ package mines
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -135,7 +134,7 @@ const listedCells = 40
 // list names some cells, as ": 1,2 3,4".
 func list(cells []mines.Pos) string {
 	var b strings.Builder
-	for p := range slices.Values(cells[:min(len(cells), listedCells)]) {
+	for _, p := range cells[:min(len(cells), listedCells)] {
 		fmt.Fprintf(&b, " %v", p)
 	}
 	if len(cells) > listedCells {

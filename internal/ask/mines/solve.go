@@ -96,13 +96,13 @@ func newConflictJSON(c clues.Conflict) *conflictJSON {
 // inconsistent returns the answer, to any question, that a board has no solution.
 func (in input) inconsistent(env question.Env, json any, c clues.Conflict) question.Answer {
 	var text string
-	switch n := len(c.Numbers); {
-	case n == 0:
+	switch n := len(c.Numbers); n {
+	case 0:
 		text = fmt.Sprintf("the board has %s and %s, so the total cannot be %s.",
 			question.Count(in.Count(mines.Mine), "known mine"), question.Count(in.Count(mines.Unknown), "unknown cell"), question.Digits(in.Total))
-	case n == 1:
+	case 1:
 		text = "the marked number cannot hold"
-	case n == 2:
+	case 2:
 		text = "the 2 marked numbers cannot both hold"
 	default:
 		text = fmt.Sprintf("the %s marked numbers cannot all hold", question.Digits(n))
