@@ -32,6 +32,7 @@ type benchCase struct {
 func suites() []suite {
 	return []suite{
 		// One line for each suite.
+		minesSuite(),
 		quixoSuite(),
 	}
 }

@@ -11,7 +11,7 @@ const path = require("node:path");
 const vm = require("node:vm");
 
 const [checkout, seconds, ...files] = process.argv.slice(2);
-const sources = ["Utility/PrimeSieve", "Utility/Binomial", "client/Tile", "client/Board", "client/solver_main", "client/solver_probability_engine"];
+const sources = ["Utility/PrimeSieve", "Utility/Binomial", "client/Tile", "client/Board", "client/Brute_force", "client/solver_main", "client/solver_probability_engine"];
 const setup = `
 	const analysisMode = true;
 	const binomialCache = new BinomialCache(5000, 500, new Binomial(65000, 500));

@@ -106,10 +106,16 @@ func parseTotal(l textin.Line) (int, error) { return l.Int("the total of mines",
 // preamble reads the title and the header that stand before a board which is
 // not a plain grid.
 func preamble(lines []textin.Line, board textin.Line) (textin.Puzzle, error) {
+	const message = "only a title and a header may come before the board on line %d; give one board at a time"
+	if len(lines) > 0 {
+		if first := lines[0].Trim(); puzzLinkStart.MatchString(first.Text) || tathamStart.MatchString(first.Text) {
+			return textin.Puzzle{}, first.Errorf(message, board.Number)
+		}
+	}
 	board.Text = "?"
 	p, err := gridSyntax.Split(append(slices.Clone(lines), board))
 	if err == nil && len(p.Rows) > 1 {
-		err = p.Rows[0].Errorf("only a title and a header may come before the board on line %d; give one board at a time", board.Number)
+		err = p.Rows[0].Errorf(message, board.Number)
 	}
 	return p, err
 }

@@ -96,16 +96,19 @@ func run(ctx context.Context, b mines.Board, o tsume.Options, d detail) (Odds, e
 	switch {
 	case err != nil:
 		a.Odds = Odds{}
-		a.listSure(b, func(i int) mines.Cell { return a.Board.Cells[i] })
+		for i, c := range b.Cells {
+			if forced := a.Board.Cells[i]; forced != c {
+				a.addSure(b.Pos(i), forced == mines.Mine)
+			}
+		}
 	case a.Count.Sign() == 0:
 		a.Odds = Odds{Count: a.Count}
 	case d > countOnly:
-		a.listSure(b, func(i int) mines.Cell {
-			if p := a.Probability[i]; p == 0 || p == 1 {
-				return system.CellOf(p == 1)
+		for i, c := range b.Cells {
+			if p := a.Probability[i]; c == mines.Unknown && (p == 0 || p == 1) {
+				a.addSure(b.Pos(i), p == 1)
 			}
-			return mines.Unknown
-		})
+		}
 	}
 	return a.Odds, err
 }
@@ -132,17 +135,11 @@ func (a *analysis) start() error {
 	return nil
 }
 
-func (a *analysis) listSure(b mines.Board, value func(i int) mines.Cell) {
-	for i, c := range b.Cells {
-		if c != mines.Unknown {
-			continue
-		}
-		switch value(i) {
-		case mines.Safe:
-			a.Safe = append(a.Safe, b.Pos(i))
-		case mines.Mine:
-			a.Mines = append(a.Mines, b.Pos(i))
-		}
+func (a *analysis) addSure(p mines.Pos, mine bool) {
+	if mine {
+		a.Mines = append(a.Mines, p)
+	} else {
+		a.Safe = append(a.Safe, p)
 	}
 }
 
@@ -170,6 +167,7 @@ func (a *analysis) set(cells []int32, part, whole *big.Int) {
 // withoutTotal counts each part by itself.
 func (a *analysis) withoutTotal() error {
 	circuit := tally.New(a.ctx, tally.Plain, a.Board.Cols, a.memory)
+	defer circuit.Close()
 	one := []big.Int{*big.NewInt(1)}
 	factors := make([]*big.Int, len(a.Parts))
 	for i := range a.Parts {
@@ -199,6 +197,7 @@ func (a *analysis) withoutTotal() error {
 // of mines by the ways to put the rest in the sea.
 func (a *analysis) withTotal() (err error) {
 	circuit := tally.New(a.ctx, tally.ByMines, a.Board.Cols, a.memory)
+	defer circuit.Close()
 	lo, counts := 0, []big.Int{*big.NewInt(1)}
 	if len(a.Parts) > 0 {
 		budget.Report(a.options, "counting", 0, 0)

@@ -54,9 +54,14 @@ func (g *grid) index(at int32) int32 {
 	return at - at/g.width*margin
 }
 
-// sight packs what a number sees of one cell, so that eight can be shifted
-// into place and added: bit 0 for an unknown cell, and from bit 8 for a mine.
-var sight = [256]uint16{mines.Unknown: 1, mines.Mine: 1 << 8}
+// sight is what a cell adds to the sum of a block: one for an unknown cell, and
+// aMine for a mine. A number is done with if its block sums to its own mines.
+var (
+	sight    = [256]uint8{mines.Unknown: 1, mines.Mine: aMine}
+	isNumber = [256]uint8{'0': 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff}
+)
+
+const aMine = 16
 
 func (g *grid) load(ctx context.Context) error {
 	b, w := g.board, int(g.width)
@@ -67,27 +72,32 @@ func (g *grid) load(ctx context.Context) error {
 		if row*b.Cols%pollSteps < b.Cols && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		start := g.rowStart(row) - 1
-		above, here, below := g.cell[start-w:][:b.Cols+2], g.cell[start:][:b.Cols+2], g.cell[start+w:][:b.Cols+2]
-		for i := 1; i <= b.Cols; i++ {
-			n, ok := here[i].Number()
-			if !ok {
-				g.unknown += int(sight[here[i]] & 1)
-				g.known += int(sight[here[i]] >> 8)
-				continue
+		start := g.rowStart(row)
+		here := g.cell[start:][:b.Cols]
+		above, right, below := g.cell[start+1-w:][:len(here)], g.cell[start+1:][:len(here)], g.cell[start+1+w:][:len(here)]
+		left, middle := uint8(0), sight[g.cell[start-w]]+sight[here[0]]+sight[g.cell[start+w]]
+		unknown, known := 0, 0
+		for i, c := range here {
+			next := sight[above[i]] + sight[right[i]] + sight[below[i]]
+			if block := left + middle + next; (block^uint8(c-'0')*aMine)&isNumber[c] != 0 {
+				g.addNumber(int32(start+i), int8(c-'0')-int8(block/aMine))
 			}
-			var open, known uint16
-			for bit, c := range [8]mines.Cell{above[i-1], above[i], above[i+1], here[i-1], here[i+1], below[i-1], below[i], below[i+1]} {
-				open, known = open|sight[c]<<bit, known+sight[c]
-			}
-			if at, need := int32(start+i), int8(n)-int8(known>>8); uint8(open) != 0 || need != 0 {
-				g.open[at], g.need[at] = uint8(open), need
-				g.numbers = append(g.numbers, at)
-				g.enqueue(at)
-			}
+			left, middle = middle, next
+			unknown, known = unknown+int(sight[c]%aMine), known+int(sight[c]/aMine)
 		}
+		g.unknown, g.known = g.unknown+unknown, g.known+known
 	}
 	return nil
+}
+
+func (g *grid) addNumber(at int32, need int8) {
+	open := uint8(0)
+	for i, step := range g.step {
+		open |= sight[g.cell[at+step]] % aMine << i
+	}
+	g.open[at], g.need[at] = open, need
+	g.numbers = append(g.numbers, at)
+	g.enqueue(at)
 }
 
 func (g *grid) enqueue(at int32) {

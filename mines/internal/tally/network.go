@@ -4,15 +4,19 @@ package tally
 type leg struct {
 	rule                int32
 	inside, cells, need int8
+	values              int8 // how many numbers of mines the cells inside can hold
+}
+
+// with returns the leg with more of its cells inside.
+func (l leg) with(more int8) leg {
+	l.inside += more
+	lo, hi := l.bounds()
+	l.values = hi - lo + 1
+	return l
 }
 
 // bounds returns the fewest and the most mines that the cells inside can hold.
 func (l leg) bounds() (lo, hi int8) { return max(0, l.need-l.cells+l.inside), min(l.need, l.inside) }
-
-func (l leg) values() float64 {
-	lo, hi := l.bounds()
-	return float64(hi - lo + 1)
-}
 
 // A node is what planning knows of a table.
 type node struct {
@@ -79,21 +83,20 @@ func estimate(a, b *node) (states, pairs float64) {
 	for len(x) > 0 && len(y) > 0 {
 		switch l := x[0]; {
 		case l.rule < y[0].rule:
-			states, x = states*l.values(), x[1:]
+			states, x = states*float64(l.values), x[1:]
 		case l.rule > y[0].rule:
-			states, y = states*y[0].values(), y[1:]
+			states, y = states*float64(y[0].values), y[1:]
 		case l.inside+y[0].inside == l.cells:
-			filter, x, y = filter*l.values(), x[1:], y[1:]
+			filter, x, y = filter*float64(l.values), x[1:], y[1:]
 		default:
-			l.inside += y[0].inside
-			states, x, y = states*l.values(), x[1:], y[1:]
+			states, x, y = states*float64(l.with(y[0].inside).values), x[1:], y[1:]
 		}
 	}
 	for _, l := range x {
-		states *= l.values()
+		states *= float64(l.values)
 	}
 	for _, l := range y {
-		states *= l.values()
+		states *= float64(l.values)
 	}
 	pairs = a.states * b.states / min(filter, max(a.states, b.states, 1))
 	return min(states, pairs), pairs
@@ -111,7 +114,7 @@ func (w *network) unite(i, j int32) int32 {
 		case l.rule > y[0].rule:
 			legs, y = append(legs, y[0]), y[1:]
 		default:
-			if l.inside += y[0].inside; l.inside < l.cells {
+			if l = l.with(y[0].inside); l.inside < l.cells {
 				legs = append(legs, l)
 			}
 			x, y = x[1:], y[1:]

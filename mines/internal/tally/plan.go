@@ -16,11 +16,13 @@ import (
 // of the time that the best one will take: sweeps across the board, which suit
 // lattices, and greedy trees with noise, which suit sparse webs.
 const (
-	smallStates    = 24
-	planCostPerTry = 1000 // for each node, in the units of a plan's cost
-	maxTries       = 4000
-	cellsPerTerm   = 10 // cells that lengthen a state's polynomial by one
-	joinCost       = 8  // of finding a pair, against multiplying two coefficients
+	smallStates     = 24
+	planCostPerTry  = 60_000  // for each node, in the units of a plan's cost
+	maxPlannedNodes = 1 << 20 // in all tries together
+	quarterTurns    = 4       // the sweeps along the rows and columns, which are tried first
+	sweepEvery      = 8
+	cellsPerTerm    = 10 // cells that lengthen a state's polynomial by one
+	joinCost        = 8  // of finding a pair, against multiplying two coefficients
 )
 
 // contract builds the tables of a part, and returns the last.
@@ -76,7 +78,7 @@ func (c *Circuit) addLeaf(p *system.Part, rules, cells []int32) {
 	n.row, n.col = n.cells*float64(int(cells[0])/c.cols), n.cells*float64(int(cells[0])%c.cols)
 	fewest, most, ones := int8(0), int8(len(cells)), uint64(0)
 	for _, r := range rules {
-		l := leg{r, int8(len(cells)), int8(len(p.Rules[r].Lits())), p.Rules[r].Need}
+		l := leg{rule: r, cells: int8(len(p.Rules[r].Lits())), need: p.Rules[r].Need}.with(int8(len(cells)))
 		lo, hi := l.bounds()
 		if fewest, most = max(fewest, lo), min(most, hi); l.inside < l.cells {
 			n.legs, ones = append(n.legs, l), ones<<digitBits|1
@@ -124,7 +126,7 @@ func (c *Circuit) follow(rules int) {
 			p.start, ids = append(p.start, n), append(ids, int32(id))
 		}
 	}
-	for try := 0; try == 0 || try < maxTries && float64(try*len(ids))*planCostPerTry < p.bestCost; try++ {
+	for try := 0; try == 0 || p.worthTry(try); try++ {
 		if p.try(c, try); c.err != nil {
 			return
 		}
@@ -136,13 +138,17 @@ func (c *Circuit) follow(rules int) {
 	}
 }
 
+func (p *planner) worthTry(try int) bool {
+	nodes := try * len(p.start)
+	return float64(nodes)*planCostPerTry < p.bestCost && (try <= quarterTurns || nodes < maxPlannedNodes)
+}
+
 func (p *planner) try(c *Circuit, try int) {
 	p.net.reset(p.rules)
 	for _, n := range p.start {
 		p.net.add(n)
 	}
 	p.steps, p.cost = p.steps[:0], 0
-	const quarterTurns, sweepEvery = 4, 8
 	switch {
 	case try == 0:
 		p.greedy(c, 1, 0)

@@ -2,7 +2,6 @@ package tally
 
 import (
 	"math/big"
-	"slices"
 	"unsafe"
 
 	"github.com/tsume/tsume/internal/budget"
@@ -37,17 +36,30 @@ func (s *store) release(bytes int64) {
 	s.reserved -= bytes
 }
 
-func (s *store) reset() { s.release(s.reserved) }
-
-// Close returns the circuit's memory to the budget.
-func (s *store) Close() {
-	s.release(s.reserved + s.scratch)
-	s.reserved, s.scratch = 0, 0
+// reset takes back all that was handed out.
+func (s *store) reset() {
+	s.release(s.reserved)
+	s.ints.reset()
+	s.keys.reset()
+	s.joins.reset()
+	s.spans.reset()
+	s.words.reset()
 }
 
 // A slab cuts small slices from chunks, since a played position needs hundreds
 // of them and has only microseconds to spend.
-type slab[T any] struct{ rest []T }
+type slab[T any] struct {
+	chunks [][]T // zeroed from used on
+	used   int
+	rest   []T
+}
+
+func (b *slab[T]) reset() {
+	for _, chunk := range b.chunks[:b.used] {
+		clear(chunk)
+	}
+	b.used, b.rest = 0, nil
+}
 
 const chunkLen = 256
 
@@ -65,7 +77,10 @@ func (b *slab[T]) take(s *store, n int) []T {
 		if n > chunkLen {
 			return make([]T, n)
 		}
-		b.rest = make([]T, chunkLen)
+		if b.used == len(b.chunks) {
+			b.chunks = append(b.chunks, make([]T, chunkLen))
+		}
+		b.rest, b.used = b.chunks[b.used], b.used+1
 	}
 	taken := b.rest[:n:n]
 	b.rest = b.rest[n:]
@@ -107,7 +122,7 @@ func zeroed[T any](s *store, buffer *[]T, n int) bool {
 	if *buffer = (*buffer)[:0]; !grow(s, buffer, n) {
 		return false
 	}
-	*buffer = slices.Grow(*buffer, n)[:n]
+	*buffer = (*buffer)[:n]
 	clear(*buffer)
 	return true
 }

@@ -16,6 +16,7 @@ package tally
 import (
 	"context"
 	"math/big"
+	"sync"
 
 	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/mines/internal/system"
@@ -74,9 +75,34 @@ type Circuit struct {
 	work int64 // since the context was last polled
 }
 
+// spare holds small closed circuits for their storage, which would otherwise be
+// a third of the time on a played position.
+var spare sync.Pool
+
+const (
+	maxSpareTables  = 512
+	maxSpareScratch = 64 << 10 // bytes
+)
+
 // New returns a circuit for the parts of a board with so many columns.
 func New(ctx context.Context, mode Mode, cols int, memory *budget.Memory) *Circuit {
-	return &Circuit{ctx: ctx, mode: mode, cols: cols, store: store{memory: memory}}
+	c, _ := spare.Get().(*Circuit)
+	if c == nil || memory.Reserve(c.scratch, "") != nil {
+		c = new(Circuit)
+	}
+	c.ctx, c.mode, c.cols, c.memory = ctx, mode, cols, memory
+	return c
+}
+
+// Close returns the circuit's memory to the budget. Neither it nor its counts
+// may be used again.
+func (c *Circuit) Close() {
+	c.reset()
+	c.memory.Release(c.scratch)
+	if c.err == nil && cap(c.tables) <= maxSpareTables && c.scratch <= maxSpareScratch {
+		c.ctx, c.memory = nil, nil
+		spare.Put(c)
+	}
 }
 
 // spend counts work, and reports whether to go on.
