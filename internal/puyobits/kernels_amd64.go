@@ -1,0 +1,16 @@
+//go:build !purego
+
+package puyobits
+
+import "golang.org/x/sys/cpu"
+
+var useAVX2 = cpu.X86.HasAVX2
+
+//go:noescape
+func landAVX2(to, from *Field, p *Placement)
+
+//go:noescape
+func playAVX2(t *Trace, f *Field, p *Placement) int
+
+//go:noescape
+func probeAVX2(f *Field, p *probe) uint32

@@ -1,0 +1,274 @@
+//go:build !purego
+
+// The twins of landGo, runGo and probeGo, which explain the methods. A plane is
+// one 128-bit register, whose 16-bit lanes are columns 1 3 5 - 2 4 6 -.
+
+#include "textflag.h"
+
+#define PLANE(name, even, odd) \
+	DATA name<>+0(SB)/8, $even; \
+	DATA name<>+8(SB)/8, $odd;  \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
+
+PLANE(floor, 0x0000000200020002, 0x0000000200020002)
+PLANE(visible, 0x00001ffe1ffe1ffe, 0x00001ffe1ffe1ffe)
+PLANE(linkable, 0x00000ffe0ffe0ffe, 0x00000ffe0ffe0ffe)
+
+// Byte shuffles: every column one to the left; one to the right; and the lanes
+// of two planes, packed to a byte each, into the order of the columns.
+PLANE(toLeft, 0x80800d0c0b0a0908, 0x8080808005040302)
+PLANE(toRight, 0x80800b0a09088080, 0x8080050403020100)
+PLANE(byColumn, 0x0703060205010400, 0x0f0b0e0a0d090c08)
+
+// LAND loads the field at SI into X0, X1 and X2, with the Placement at DX on top.
+#define LAND \
+	VMOVDQU 0(SI), X0;           \
+	VMOVDQU 16(SI), X1;          \
+	VMOVDQU 32(SI), X2;          \
+	VPOR    X0, X1, X3;          \
+	VPOR    X2, X3, X3;          \
+	VPADDW  floor<>(SB), X3, X3; \
+	VPADDW  X3, X3, X4;          \
+	ADD_PAIR(X0, 0);             \
+	ADD_PAIR(X1, 16);            \
+	ADD_PAIR(X2, 32)
+
+#define ADD_PAIR(plane, offset) \
+	VPAND offset(DX), X3, X5;      \
+	VPAND (48+offset)(DX), X4, X6; \
+	VPOR  X5, plane, plane;        \
+	VPOR  X6, plane, plane
+
+#define STORE_FIELD \
+	VMOVDQU X0, 0(DI);  \
+	VMOVDQU X1, 16(DI); \
+	VMOVDQU X2, 32(DI)
+
+// FALL closes the lowest hole of each column; X3 has the holes, and X12 is -1.
+#define FALL \
+	VPADDW X12, X3, X4; \
+	VPAND  X4, X3, X3;  \
+	VPSRLW $1, X3, X3;  \
+	VPAND  X4, X0, X5;  \
+	VPAND  X4, X1, X6;  \
+	VPAND  X4, X2, X7;  \
+	VPAVGW X5, X0, X0;  \
+	VPAVGW X6, X1, X1;  \
+	VPAVGW X7, X2, X2
+
+// func landAVX2(to, from *Field, p *Placement)
+TEXT ·landAVX2(SB), NOSPLIT, $0-24
+	MOVQ to+0(FP), DI
+	MOVQ from+8(FP), SI
+	MOVQ p+16(FP), DX
+	LAND
+	STORE_FIELD
+	RET
+
+// func playAVX2(t *Trace, f *Field, p *Placement) int
+TEXT ·playAVX2(SB), NOSPLIT, $0-32
+	MOVQ     t+0(FP), DI
+	MOVQ     f+8(FP), SI
+	MOVQ     p+16(FP), DX
+	LAND
+	VPCMPEQW X12, X12, X12
+	VMOVDQU  toLeft<>(SB), X13
+	VMOVDQU  toRight<>(SB), X14
+	XORL     AX, AX
+
+step:
+	STORE_FIELD
+
+	// X3, X4: the cells that are linked upward, and to the right.
+	VPSRLW  $1, X0, X3
+	VPSRLW  $1, X1, X5
+	VPSRLW  $1, X2, X6
+	VPSHUFB X13, X0, X4
+	VPSHUFB X13, X1, X7
+	VPSHUFB X13, X2, X8
+	VPOR    X0, X1, X11
+	VPAND   linkable<>(SB), X11, X9
+	VPAND   visible<>(SB), X11, X10
+	VPXOR   X0, X3, X3
+	VPXOR   X1, X5, X5
+	VPXOR   X2, X6, X6
+	VPXOR   X0, X4, X4
+	VPXOR   X1, X7, X7
+	VPXOR   X2, X8, X8
+	VPOR    X5, X3, X3
+	VPANDN  X9, X6, X6
+	VPANDN  X6, X3, X3
+	VPOR    X7, X4, X4
+	VPANDN  X10, X8, X8
+	VPANDN  X8, X4, X4
+
+	// X5, X6: linked downward, and to the left.
+	VPADDW  X3, X3, X5
+	VPSHUFB X14, X4, X6
+
+	// X7, X8: the cells with two links or more, and with three.
+	VPAND X3, X5, X8
+	VPOR  X3, X5, X9
+	VPAND X4, X6, X10
+	VPOR  X4, X6, X15
+	VPOR  X8, X10, X10
+	VPAND X9, X15, X9
+	VPOR  X9, X10, X7
+	VPAND X9, X10, X8
+
+	// X8: the seeds, but for the upper or right one of two linked seeds.
+	VPSRLW  $1, X7, X9
+	VPSHUFB X13, X7, X10
+	VPAND   X3, X9, X9
+	VPAND   X4, X10, X10
+	VPOR    X9, X10, X9
+	VPAND   X7, X9, X9
+	VPOR    X9, X8, X8
+	VPTEST  X8, X8
+	JZ      done
+
+	// X8: all the seeds.
+	VPADDW  X7, X7, X9
+	VPSHUFB X14, X7, X10
+	VPAND   X5, X9, X9
+	VPAND   X6, X10, X10
+	VPOR    X9, X10, X9
+	VPAND   X7, X9, X9
+	VPOR    X9, X8, X8
+
+	// X3: the puyos that pop.
+	VPSRLW  $1, X8, X9
+	VPSHUFB X13, X8, X10
+	VPADDW  X8, X8, X7
+	VPSHUFB X14, X8, X15
+	VPAND   X3, X9, X9
+	VPAND   X4, X10, X10
+	VPAND   X5, X7, X7
+	VPAND   X6, X15, X15
+	VPOR    X8, X7, X7
+	VPOR    X9, X10, X9
+	VPOR    X15, X7, X7
+	VPOR    X9, X7, X3
+	VMOVDQU X3, 48(DI)
+	ADDQ    $64, DI
+	INCL    AX
+	VPTEST  X2, X11
+	JCC     garbage
+
+collapse:
+	// Few columns lose more than three puyos, so these rounds need no branch.
+	VPANDN X0, X3, X0
+	VPANDN X1, X3, X1
+	VPANDN X2, X3, X2
+	FALL
+	FALL
+
+fall:
+	FALL
+	VPTEST X3, X3
+	JZ     step
+	JMP    fall
+
+garbage:
+	VPANDN  X2, X11, X11
+	VPAND   visible<>(SB), X11, X11
+	VPSRLW  $1, X3, X4
+	VPSHUFB X13, X3, X5
+	VPADDW  X3, X3, X6
+	VPSHUFB X14, X3, X7
+	VPOR    X4, X5, X4
+	VPOR    X6, X7, X6
+	VPOR    X4, X6, X4
+	VPAND   X11, X4, X4
+	VPOR    X4, X3, X3
+	JMP     collapse
+
+done:
+	MOVQ AX, ret+24(FP)
+	RET
+
+// BESIDE_OR_ABOVE sets to to the cells that have a cell of from at their left, at
+// their right or below them. It uses Y12.
+#define BESIDE_OR_ABOVE(from, to) \
+	VPSHUFB Y13, from, to;   \
+	VPSHUFB Y14, from, Y12;  \
+	VPOR    Y12, to, to;     \
+	VPADDW  from, from, Y12; \
+	VPOR    Y12, to, to
+
+// func probeAVX2(f *Field, p *probe) uint32
+TEXT ·probeAVX2(SB), NOSPLIT, $0-20
+	MOVQ           f+0(FP), SI
+	MOVQ           p+8(FP), DX
+	VBROADCASTI128 0(SI), Y0
+	VBROADCASTI128 16(SI), Y1
+	VBROADCASTI128 32(SI), Y2
+	VBROADCASTI128 toLeft<>(SB), Y13
+	VBROADCASTI128 toRight<>(SB), Y14
+	VBROADCASTI128 visible<>(SB), Y11
+	VBROADCASTI128 floor<>(SB), Y10
+
+	// Y9, Y10: the two lowest empty cells of each column, if they are visible.
+	VPOR   Y0, Y1, Y3
+	VPOR   Y2, Y3, Y3
+	VPADDW Y10, Y3, Y9
+	VPADDW Y9, Y9, Y10
+	VPAND  Y11, Y9, Y9
+	VPAND  Y11, Y10, Y10
+
+	// Y0: the puyos of each question's colour, one question in each half.
+	VPXOR 0(DX), Y0, Y0
+	VPXOR 32(DX), Y1, Y1
+	VPXOR 64(DX), Y2, Y2
+	VPAND Y1, Y0, Y0
+	VPAND Y11, Y2, Y2
+	VPAND Y2, Y0, Y0
+
+	// Y1, Y2, Y3: the cells with one, two and three neighbours of the colour.
+	VPADDW  Y0, Y0, Y3
+	VPSRLW  $1, Y0, Y4
+	VPSHUFB Y13, Y0, Y5
+	VPSHUFB Y14, Y0, Y6
+	VPOR    Y3, Y4, Y7
+	VPAND   Y3, Y4, Y4
+	VPOR    Y5, Y6, Y8
+	VPAND   Y5, Y6, Y5
+	VPOR    Y7, Y8, Y1
+	VPAND   Y7, Y8, Y7
+	VPOR    Y4, Y5, Y4
+	VPOR    Y7, Y4, Y2
+	VPAND   Y5, Y3, Y3
+
+	// Y6, Y7: the cells by a group of three, and by one of two or three.
+	VPAND  Y0, Y2, Y4
+	BESIDE_OR_ABOVE(Y4, Y5)
+	VPSRLW $1, Y4, Y6
+	VPOR   Y4, Y6, Y6
+	VPOR   Y6, Y5, Y5
+	VPAND  Y0, Y5, Y5
+	BESIDE_OR_ABOVE(Y5, Y6)
+	VPAND  Y0, Y1, Y4
+	BESIDE_OR_ABOVE(Y4, Y7)
+
+	// Y3: the answer.
+	VPAND 128(DX), Y1, Y1
+	VPOR  Y1, Y3, Y3
+	VPAND Y7, Y2, Y4
+	VPOR  Y7, Y2, Y5
+	VPAND 96(DX), Y5, Y5
+	VPOR  Y4, Y3, Y3
+	VPOR  Y5, Y3, Y3
+	VPOR  Y6, Y3, Y3
+
+	VPAND          Y3, Y9, Y9
+	VPAND          Y3, Y10, Y10
+	VPXOR          Y0, Y0, Y0
+	VPCMPGTW       Y0, Y9, Y9
+	VPCMPGTW       Y0, Y10, Y10
+	VPACKSSWB      Y10, Y9, Y9
+	VBROADCASTI128 byColumn<>(SB), Y1
+	VPSHUFB        Y1, Y9, Y9
+	VPMOVMSKB      Y9, AX
+	MOVL           AX, ret+16(FP)
+	VZEROUPPER
+	RET

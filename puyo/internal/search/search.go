@@ -1,0 +1,220 @@
+// Package search runs the depth-first searches of packages nazo and chain on
+// several threads, with an answer that does not depend on how many.
+//
+// The first few moves, read as the digits of a number, cut the tree into tasks
+// whose order is that of the solutions. Threads take the tasks in turn, and the
+// lists are joined in that order. Once the finished tasks up to some number hold
+// all the solutions wanted, the later ones are cancelled.
+//
+// Shards cut the tree lower down, by a hash of the position, so that the orders
+// of moves that reach one position fall to the same shard, and it is searched
+// once. Every shard walks the small part of the tree above that cut.
+package search
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
+	"github.com/tsume/tsume/puyo"
+)
+
+const (
+	maxTasks     = 1 << 14 // unless the first pair alone has more moves
+	pairsPerTask = 3       // that a task should have left to place
+)
+
+// A Plan describes one search.
+type Plan struct {
+	puyo.Query
+	// First stops at the first solution, without asking whether there are more.
+	First bool
+	// Choices has the number of moves that each pair has on an empty field.
+	Choices []int
+	// ShardTurn is the number of pieces after which positions are dealt to shards.
+	ShardTurn int
+	// MaxWork, if not zero, is how often the tasks may poll before the search
+	// stops at its limit. The search must then have one thread.
+	MaxWork int64
+	// NewWalker returns a function that searches tasks, for one goroutine.
+	NewWalker func() (func(*Task) Count, error)
+	Memory    *budget.Memory
+}
+
+// A Result is the answer of a search, and its cost in polls.
+type Result struct {
+	puyo.Solutions
+	Work int64
+}
+
+// Check returns an input error unless a puzzle and a query can be searched.
+func Check(p puyo.Puzzle, q puyo.Query) error {
+	message := ""
+	switch {
+	case p.Goal == puyo.Goal{}:
+		message = "the puzzle has no goal; give one, such as 'chain >= 5' or 'clear all'"
+	case q.Limit < 0:
+		message = "the limit is negative"
+	case q.Shards < 0 || q.Shard > q.Shards || q.Shard < min(q.Shards, 1):
+		message = fmt.Sprintf("there is no shard %d of %d", q.Shard, q.Shards)
+	default:
+		return p.Check()
+	}
+	return &tsume.InputError{Message: message}
+}
+
+type run struct {
+	Plan
+	opts   tsume.Options
+	digits []int // the radix of each
+	tasks  int
+	want   int          // solutions to list, with one more if that is to show that there are more
+	cutoff atomic.Int64 // tasks with a higher number are cancelled
+
+	mu       sync.Mutex
+	next     int // task
+	finished int
+	lists    []list // of the finished tasks that have any
+	listed   int
+	count    Count
+	work     int64
+	err      error
+}
+
+type list struct {
+	task      int
+	solutions [][]puyo.Move
+}
+
+// Run makes the search.
+func Run(ctx context.Context, plan Plan, opts tsume.Options) (Result, error) {
+	r := newRun(plan, opts)
+	if ctx.Err() != nil {
+		r.fail(ctx.Err())
+	}
+	stop := context.AfterFunc(ctx, func() { r.fail(ctx.Err()) })
+	defer stop()
+	var group sync.WaitGroup
+	for range min(budget.Threads(opts), r.tasks) - 1 {
+		group.Go(r.walk)
+	}
+	r.walk()
+	group.Wait()
+	return r.result()
+}
+
+func newRun(plan Plan, opts tsume.Options) *run {
+	r := &run{Plan: plan, opts: opts, tasks: 1, want: math.MaxInt}
+	r.Stop = r.First || r.Stop && r.Limit > 0 && r.Limit < math.MaxInt && !r.CountOnly
+	switch {
+	case r.First:
+		r.want, r.Limit = 1, 1
+	case r.CountOnly:
+		r.want = 0
+	case r.Stop:
+		r.want = r.Limit + 1
+	case r.Limit > 0:
+		r.want = r.Limit
+	}
+	for i, radix := range r.Choices {
+		if len(r.Choices) < 2 || i > 0 && (len(r.Choices)-i <= pairsPerTask || r.tasks*radix > maxTasks) {
+			break
+		}
+		r.digits, r.tasks = append(r.digits, radix), r.tasks*radix
+	}
+	r.cutoff.Store(math.MaxInt64)
+	return r
+}
+
+func (r *run) fail(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.err = cmp.Or(r.err, err)
+	r.cutoff.Store(-1)
+}
+
+func (r *run) walk() {
+	search, err := r.NewWalker()
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	t := &Task{run: r, prefix: make([]int, len(r.digits)), Path: make([]puyo.Move, len(r.Choices))}
+	for r.start(t) {
+		budget.Report(r.opts, "searching", int64(r.finish(t, search(t))), int64(r.tasks))
+	}
+}
+
+// start makes t the next task, if there is one.
+func (r *run) start(t *Task) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.next == r.tasks || int64(r.next) > r.cutoff.Load() {
+		return false
+	}
+	// Every finished task comes before this one.
+	t.number, t.room, t.solutions, t.full = int64(r.next), r.want-r.listed, nil, false
+	t.work, t.maxWork = 0, math.MaxInt64
+	if r.MaxWork > 0 {
+		t.maxWork = r.MaxWork - r.work
+	}
+	for i, rest := len(r.digits)-1, r.next; i >= 0; i-- {
+		t.prefix[i], rest = rest%r.digits[i], rest/r.digits[i]
+	}
+	r.next++
+	return true
+}
+
+// finish records a task's outcome, and returns how many tasks are finished.
+func (r *run) finish(t *Task, count Count) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.finished, r.work, r.count = r.finished+1, r.work+t.work, r.count.Plus(count)
+	if len(t.solutions) == 0 {
+		return r.finished
+	}
+	at, _ := slices.BinarySearchFunc(r.lists, int(t.number), func(l list, task int) int { return l.task - task })
+	r.lists = slices.Insert(r.lists, at, list{int(t.number), t.solutions})
+	if r.listed += len(t.solutions); r.Stop && r.listed >= r.want {
+		missing := r.want
+		for _, l := range r.lists {
+			if missing -= len(l.solutions); missing <= 0 {
+				r.cutoff.Store(min(r.cutoff.Load(), int64(l.task)))
+				break
+			}
+		}
+	}
+	return r.finished
+}
+
+func (r *run) result() (Result, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	res := Result{Work: r.work}
+	res.List = make([][]puyo.Move, 0, r.listed)
+	for _, l := range r.lists {
+		res.List = append(res.List, l.solutions...)
+	}
+	if r.Limit > 0 && len(res.List) > r.Limit {
+		res.List = res.List[:r.Limit]
+	}
+	if r.err == nil && r.count == saturated {
+		r.err = fmt.Errorf("%w: the count does not fit in 128 bits", tsume.ErrLimit)
+	}
+	cut := r.err == nil && r.Stop && r.listed >= r.want
+	if cut {
+		r.count = Count{low: uint64(r.want)} // what the other threads found besides is left out
+	}
+	res.AtLeast = r.count.big()
+	res.More = r.count != Count{low: uint64(len(res.List))}
+	if r.err == nil && !cut {
+		res.Count = r.count.big()
+	}
+	return res, r.err
+}
