@@ -49,6 +49,14 @@ type Move struct {
 	Side   Side
 }
 
+// unplaced is the side of [NoMove].
+const unplaced Side = -1
+
+// NoMove returns what stands among a puzzle's moves for a pair that is not
+// placed, though a later one is. Links can say this, and text writes it "?".
+// Such a puzzle can be converted and solved, but not played.
+func NoMove() Move { return Move{Side: unplaced} }
+
 // SatelliteColumn returns the column into which the satellite falls.
 func (m Move) SatelliteColumn() int {
 	switch m.Side {
@@ -66,6 +74,8 @@ func (m Move) SatelliteColumn() int {
 func (m Move) String() string {
 	pivot := strconv.Itoa(m.Column + 1)
 	switch m.Side {
+	case unplaced:
+		return "?"
 	case Above:
 		return pivot + "N"
 	case Below:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tsume/tsume"
@@ -47,10 +48,14 @@ func (p Puzzle) Check() error {
 		return &PlayError{Move: -1, Cell: at, Message: fmt.Sprintf(
 			"the puyo in column %d, row %d floats; under the tsu rules every puyo rests on another or on the floor", at.X+1, at.Y+1)}
 	}
+	if i := slices.Index(p.Moves, NoMove()); i >= 0 {
+		return &PlayError{Move: i, Message: fmt.Sprintf("pair %d is not placed, so the moves after it cannot be played", i+1)}
+	}
 	return nil
 }
 
-// CheckForm is like Check, but lets puyos float, as they may in a file or a link.
+// CheckForm is like Check, but allows what a file or a link may hold and no play
+// can: floating puyos, and [NoMove].
 func (p Puzzle) CheckForm() error {
 	for _, check := range []func() error{p.checkField, p.checkPieces, p.checkMoves, p.checkGoal} {
 		if err := check(); err != nil {
@@ -146,7 +151,7 @@ func (p Puzzle) checkMoves() error {
 		return fmt.Errorf("there are more moves (%d) than pairs (%d)", len(p.Moves), p.Pairs())
 	}
 	for i, m := range p.Moves {
-		if err := General.checkMove(p.Field, m); err != nil {
+		if err := General.checkMove(p.Field, m); err != nil && m != NoMove() {
 			return fmt.Errorf("move %d (%v): %w", i+1, m, err)
 		}
 	}

@@ -268,7 +268,9 @@ func (s *Source) setMoves(line textin.Line) error {
 	s.AtMove = func(i int, message string) error { return words[i].Errorf("%s", message) }
 	for i, word := range words {
 		m, err := ParseMove(word.Text, len(s.Field))
-		if err != nil {
+		if word.Text == NoMove().String() && i+1 < len(words) {
+			m = NoMove()
+		} else if err != nil {
 			return word.Errorf("%v", err)
 		}
 		if i == pairs {

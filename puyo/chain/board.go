@@ -85,7 +85,7 @@ func fall(p puyo.Piece, m puyo.Move, put func(x int, c puyo.Cell)) {
 
 // find looks for the groups that pop next, and reports whether there are any.
 // While it runs, a cell that it has visited holds its negative. If it finds
-// groups, the next call must be remove.
+// groups, the invariant holds again only after remove.
 func (b *board) find() bool {
 	b.cells, b.groups, b.small = b.cells[:0], b.groups[:0], b.small[:0]
 	for _, x := range b.changed {
@@ -107,8 +107,10 @@ func (b *board) find() bool {
 		b.dirty[x] = clean
 	}
 	b.changed = b.changed[:0]
-	for _, p := range b.small {
-		b.columns[p.X][p.Y] *= -1
+	for _, marked := range [2][]puyo.Pos{b.small, b.cells} {
+		for _, p := range marked {
+			b.columns[p.X][p.Y] *= -1
+		}
 	}
 	return len(b.groups) > 0
 }

@@ -45,21 +45,14 @@ func check(p puyo.Puzzle, q puyo.Query) error {
 	return search.Check(p, q)
 }
 
-// pairsBelowShardCut balances the part of the tree that every shard walks
-// against the positions that several shards come to.
-const pairsBelowShardCut = 3
-
 func solve(ctx context.Context, p puyo.Puzzle, plan search.Plan, opts tsume.Options) (search.Result, error) {
 	z := compile(p)
 	plan.Memory = budget.New(opts)
 	memo := search.NewMemo[puyobits.Key](plan.Memory, nil)
-	plan.ShardTurn = 1
+	plan.ShardTurn = search.ShardTurn(p.Pieces)
 	for i := range z.turns {
 		if t := &z.turns[i]; t.IsPair() {
 			plan.Choices = append(plan.Choices, bits.OnesCount32(uint32(t.pair.Moves)))
-			if t.pairsLeft >= pairsBelowShardCut {
-				plan.ShardTurn = max(i, 1)
-			}
 		}
 	}
 	plan.NewWalker = func() (func(*search.Task) search.Count, error) {

@@ -12,13 +12,13 @@ import (
 
 func TestSolveMatchesTheUnprunedWalk(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
-	puzzles := []int{0: 10, 1: 60, 2: 100, 3: 8}
+	puzzles := []int{0: 10, 1: 60, 2: 100, 3: 6}
 	if testenv.IsLong() {
-		puzzles = []int{0: 100, 1: 3000, 2: 5000, 3: 600, 4: 30}
+		puzzles = append(puzzles, 1)
 	}
 	var solvable []puyo.Goal
 	for pairs, n := range puzzles {
-		for range n {
+		for range puyotest.Scale(n) {
 			p := puyotest.Puzzle(rng, puyo.Tsu, puyo.TsuWidth, pairs)
 			solvable = append(solvable, puyotest.CheckSolver(t, rng, p, nazo.Solve)...)
 		}

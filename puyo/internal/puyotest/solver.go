@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/testenv"
 	"github.com/tsume/tsume/puyo"
 )
 
@@ -76,4 +77,15 @@ func CheckCoverage(t *testing.T, solvable []puyo.Goal) {
 	if len(kinds) != 17 {
 		t.Errorf("only %d kinds of goal had solutions", len(kinds))
 	}
+}
+
+// Scale returns how many random cases to try, given the usual number.
+func Scale(usual int) int {
+	switch {
+	case testenv.IsLong():
+		return 30 * usual
+	case testing.Short():
+		return (usual + 3) / 4
+	}
+	return usual
 }

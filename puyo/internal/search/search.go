@@ -47,6 +47,24 @@ type Plan struct {
 	Memory    *budget.Memory
 }
 
+// pairsBelowShardCut balances the part of the tree that every shard walks
+// against the positions that several shards come to.
+const pairsBelowShardCut = 3
+
+// ShardTurn returns a good [Plan.ShardTurn] for a puzzle's pieces.
+func ShardTurn(pieces []puyo.Piece) int {
+	pairs := 0
+	for turn, piece := range slices.Backward(pieces) {
+		if piece.IsPair() {
+			pairs++
+		}
+		if pairs == pairsBelowShardCut {
+			return max(turn, 1)
+		}
+	}
+	return 1
+}
+
 // A Result is the answer of a search, and its cost in polls.
 type Result struct {
 	puyo.Solutions
@@ -64,6 +82,7 @@ func Check(p puyo.Puzzle, q puyo.Query) error {
 	case q.Shards < 0 || q.Shard > q.Shards || q.Shard < min(q.Shards, 1):
 		message = fmt.Sprintf("there is no shard %d of %d", q.Shard, q.Shards)
 	default:
+		p.Moves = nil // a search ignores them
 		return p.Check()
 	}
 	return &tsume.InputError{Message: message}
@@ -95,16 +114,13 @@ type list struct {
 // Run makes the search.
 func Run(ctx context.Context, plan Plan, opts tsume.Options) (Result, error) {
 	r := newRun(plan, opts)
-	if ctx.Err() != nil {
-		r.fail(ctx.Err())
-	}
 	stop := context.AfterFunc(ctx, func() { r.fail(ctx.Err()) })
 	defer stop()
 	var group sync.WaitGroup
 	for range min(budget.Threads(opts), r.tasks) - 1 {
-		group.Go(r.walk)
+		group.Go(func() { r.walk(ctx) })
 	}
-	r.walk()
+	r.walk(ctx)
 	group.Wait()
 	return r.result()
 }
@@ -139,7 +155,7 @@ func (r *run) fail(err error) {
 	r.cutoff.Store(-1)
 }
 
-func (r *run) walk() {
+func (r *run) walk(ctx context.Context) {
 	search, err := r.NewWalker()
 	if err != nil {
 		r.fail(err)
@@ -147,6 +163,9 @@ func (r *run) walk() {
 	}
 	t := &Task{run: r, prefix: make([]int, len(r.digits)), Path: make([]puyo.Move, len(r.Choices))}
 	for r.start(t) {
+		if err := ctx.Err(); err != nil {
+			r.fail(err)
+		}
 		budget.Report(r.opts, "searching", int64(r.finish(t, search(t))), int64(r.tasks))
 	}
 }

@@ -82,8 +82,11 @@ func (t *Task) Poll() bool {
 }
 
 func (t *Task) overworked() {
-	t.run.fail(fmt.Errorf("%w: the search has used up its allowance", tsume.ErrLimit))
+	t.Fail(fmt.Errorf("%w: the search has used up its allowance", tsume.ErrLimit))
 }
+
+// Fail halts the whole search with an error.
+func (t *Task) Fail(err error) { t.run.fail(err) }
 
 const maxSlabMoves = 1 << 14
 
@@ -112,7 +115,7 @@ func (t *Task) list(moves []puyo.Move) {
 		size := max(len(moves), min(2*cap(t.slab), maxSlabMoves), 16)
 		bytes := int64(size)*int64(unsafe.Sizeof(puyo.Move{})) + headers*int64(size/max(len(moves), 1))
 		if err := t.run.Memory.Reserve(bytes, "the list of solutions"); err != nil {
-			t.run.fail(err)
+			t.Fail(err)
 			t.room = 0
 			return
 		}
