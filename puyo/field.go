@@ -91,9 +91,13 @@ func (f Field) Clone() Field {
 func (f Field) Settled() Field {
 	settled := f.Clone()
 	for x, column := range settled {
-		settled[x] = slices.DeleteFunc(column, func(c Cell) bool { return c == Empty })
+		settled[x] = settle(column)
 	}
 	return settled
+}
+
+func settle(column []Cell) []Cell {
+	return slices.DeleteFunc(column, func(c Cell) bool { return c == Empty })
 }
 
 // Floating returns the place of a puyo with an empty cell under it, if there is one.

@@ -21,21 +21,28 @@ type Step struct {
 // A Chain is the steps that one piece sets off; it may have none.
 type Chain []Step
 
-// Apply returns f after the step's puyos have vanished and the rest have fallen.
+// Apply returns the settled field f after the step's puyos have vanished and the
+// rest have fallen. The columns that do not change share their storage with f.
 func (s Step) Apply(f Field) Field {
-	f = f.Clone()
-	for _, g := range s.Groups {
-		for _, p := range g.Cells {
-			f[p.X][p.Y] = Empty
+	changed := map[int][]Cell{}
+	set := func(cells []Pos, c Cell) {
+		for _, p := range cells {
+			if changed[p.X] == nil {
+				changed[p.X] = slices.Clone(f[p.X])
+			}
+			changed[p.X][p.Y] = c
 		}
 	}
-	for _, p := range s.Cleared {
-		f[p.X][p.Y] = Empty
+	for _, g := range s.Groups {
+		set(g.Cells, Empty)
 	}
-	for _, p := range s.Softened {
-		f[p.X][p.Y] = Garbage
+	set(s.Cleared, Empty)
+	set(s.Softened, Garbage)
+	f = slices.Clone(f)
+	for x, column := range changed {
+		f[x] = settle(column)
 	}
-	return f.Settled()
+	return f
 }
 
 // Sort orders every list of the step by column and then by row, so that equal

@@ -157,6 +157,9 @@ func flagLines(overrides map[string]string) map[string]textin.Line {
 }
 
 func (s Source) withHeader(header map[string]textin.Line) (Source, error) {
+	if line, ok := header["title"]; ok && line.Flag != "" {
+		s.Title = line.Text
+	}
 	// Each part is checked against those before it.
 	err := s.setRules(header)
 	if err == nil {
