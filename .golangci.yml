@@ -98,6 +98,7 @@ linters:
             - github.com/tsume/tsume/internal/textin
             - github.com/tsume/tsume/internal/cert
             - github.com/tsume/tsume/internal/engine
+            - github.com/tsume/tsume/internal/puyobits
             - github.com/tsume/tsume/antislide
             - github.com/tsume/tsume/mines
             - github.com/tsume/tsume/puyo

@@ -4,6 +4,7 @@ package catalog
 import (
 	"github.com/tsume/tsume/internal/ask/mines"
 	"github.com/tsume/tsume/internal/ask/papers"
+	"github.com/tsume/tsume/internal/ask/puyo"
 	"github.com/tsume/tsume/internal/ask/quixo"
 	"github.com/tsume/tsume/internal/question"
 )
@@ -13,6 +14,7 @@ func Topics() []question.Topic {
 	topics := []question.Topic{
 		// One line for each topic.
 		mines.Topic(),
+		puyo.Topic(),
 		quixo.Topic(),
 	}
 	return append(topics, papers.Topic(topics))

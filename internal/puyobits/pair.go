@@ -115,9 +115,10 @@ func newPair(pivot, satellite Code) *Pair {
 		}
 		m, to := MoveAt(i), &p.placements[i]
 		pivotAt, satelliteAt := &to.lower, &to.lower
-		if m.Side == puyo.Above {
+		switch m.Side {
+		case puyo.Above:
 			satelliteAt = &to.upper
-		} else if m.Side == puyo.Below {
+		case puyo.Below:
 			pivotAt = &to.upper
 		}
 		pivotAt.paint(columnPlane(m.Column), pivot)

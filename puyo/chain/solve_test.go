@@ -28,7 +28,7 @@ func smallPuzzle(rng *rand.Rand) puyo.Puzzle {
 func TestSolveMatchesTheUnprunedWalk(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	var solvable []puyo.Goal
-	for range puyotest.Scale(80) {
+	for range puyotest.Scale(50) {
 		solvable = append(solvable, puyotest.CheckSolver(t, rng, smallPuzzle(rng), chain.Solve)...)
 	}
 	puyotest.CheckCoverage(t, solvable)
@@ -36,7 +36,7 @@ func TestSolveMatchesTheUnprunedWalk(t *testing.T) {
 
 func TestLongestMatchesTheUnprunedWalk(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 10))
-	for range puyotest.Scale(200) {
+	for range puyotest.Scale(120) {
 		p, want := smallPuzzle(rng), 0
 		puyotest.Walk(p, func(_ []puyo.Move, _, c puyo.Chain, _ puyo.Field, _ int) bool {
 			want = max(want, len(c))

@@ -164,7 +164,7 @@ removes it.`,
 			if err != nil {
 				return question.Answer{}, err
 			}
-			j := convertJSON{Text: s.Puzzle.String(), Puzzle: puzzleJSONOf(s.Puzzle)}
+			j := convertJSON{Text: s.String(), Puzzle: puzzleJSONOf(s.Puzzle)}
 			if write := linkWriters[*to]; write != nil {
 				if j.Link, err = write(s.Puzzle); err != nil {
 					return question.Answer{}, s.locate(err)

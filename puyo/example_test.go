@@ -1,0 +1,23 @@
+package puyo_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/tsume/tsume/puyo"
+)
+
+func ExamplePuzzle_Replay() {
+	p, err := puyo.Parse([]byte("pairs: RG\nmoves: 1N\nRG....\nRG....\nRG...B"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	r, err := p.Replay(context.Background())
+	if err != nil {
+		log.Fatal(err)
+	}
+	chain := r.Turns[0].Chain
+	fmt.Println(len(chain), "steps,", chain.Score(), "points:", r.Field)
+	// Output: 2 steps, 360 points: .....B
+}
