@@ -6,6 +6,7 @@ import (
 	"github.com/tsume/tsume/internal/ask/papers"
 	"github.com/tsume/tsume/internal/ask/puyo"
 	"github.com/tsume/tsume/internal/ask/quixo"
+	"github.com/tsume/tsume/internal/ask/wells"
 	"github.com/tsume/tsume/internal/question"
 )
 
@@ -16,6 +17,7 @@ func Topics() []question.Topic {
 		mines.Topic(),
 		puyo.Topic(),
 		quixo.Topic(),
+		wells.Topic(),
 	}
 	return append(topics, papers.Topic(topics))
 }

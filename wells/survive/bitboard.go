@@ -28,6 +28,7 @@ type bitGame struct {
 	floor     uint64 // the lowest bit of each column
 	column    uint64 // the bits of the first column
 	over      uint64 // the bits above the height
+	capped    bool   // not every cell may be filled
 	planes    int
 	planeBits uint            // if not zero, the planes share one word, this far apart
 	shapes    [][3]wells.Cell // for each move, where the cells land in an empty well
@@ -52,6 +53,7 @@ func newBitGame(r rules) *bitGame {
 	for x := range uint(r.width) {
 		g.floor |= 1 << (x * g.stride)
 	}
+	g.capped = r.cells < r.width*r.height
 	g.column = 1<<g.stride - 1
 	g.over = g.floor * (g.column >> r.height << r.height)
 	if used := (r.width-1)*int(g.stride) + r.height; used*g.planes <= 64 {
@@ -120,7 +122,7 @@ func (g *bitGame) Replies(deal int) []safety.Reply {
 		if run := g.runs(b[p[0]]) | g.runs(b[p[1]]) | g.runs(b[p[2]]); run != 0 {
 			occupied = g.settle(b)
 		}
-		if occupied&g.over == 0 {
+		if occupied&g.over == 0 && (!g.capped || bits.OnesCount64(occupied) <= g.cells) {
 			replies = append(replies, safety.NewReply(uint8(move), g.danger(b, occupied)))
 		}
 	}

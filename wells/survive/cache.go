@@ -60,19 +60,19 @@ func (c Cache) Solve(ctx context.Context, p Problem, opts tsume.Options) (*Strat
 }
 
 func (c Cache) path(p Problem) string {
-	sum := sha256.Sum256([]byte(wells.PieceNames(p.dealt())))
+	sum := sha256.Sum256(fmt.Append(nil, wells.PieceNames(p.dealt()), p.Cells))
 	return filepath.Join(c.Dir, fmt.Sprintf("%s-w%d-h%d-%x.strategy", p.Game.Word(), p.Width, p.Height, sum[:8]))
 }
 
 // A file is this head, and then the strategy's keys and its plans or deals. The
 // pieces are not in it: a strategy for other pieces fails its check.
-type fileHead struct{ Winner, Width, Height, Wells uint32 }
+type fileHead struct{ Winner, Width, Height, Top, Wells uint32 }
 
 // wordsAtOnce bounds the buffer in which words are converted.
 const wordsAtOnce = 1 << 13
 
 func (s *Strategy) save(w io.Writer) error {
-	err := binary.Write(w, binary.LittleEndian, fileHead{uint32(s.winner), uint32(s.width), uint32(s.height), uint32(s.Wells())})
+	err := binary.Write(w, binary.LittleEndian, fileHead{uint32(s.winner), uint32(s.width), uint32(s.height), uint32(s.top), uint32(s.Wells())})
 	for _, words := range [][]uint64{s.keys, s.deals} {
 		for part := range slices.Chunk(words, wordsAtOnce) {
 			err = errors.Join(err, binary.Write(w, binary.LittleEndian, part))
@@ -94,14 +94,14 @@ func load(path string, p Problem, m *budget.Memory) (s *Strategy, err error) {
 		if err := binary.Read(r, binary.LittleEndian, &head); err != nil {
 			return err
 		}
-		width, height := int(head.Width), int(head.Height)
-		fits := width >= p.Game.Span() && width <= min(p.Width, MaxWidth) && height >= 1 && height <= min(p.Height, MaxHeight)
+		width, height, top := int(head.Width), int(head.Height), int(head.Top)
+		fits := width >= p.Game.Span() && width <= min(p.Width, MaxWidth) && top >= 1 && top <= height && height <= min(p.Height, MaxHeight)
 		answers := head.Winner == uint32(Player) && (len(p.Pieces) > 0 || p.Colors <= MaxColors) ||
-			head.Winner == uint32(Dealer) && width == p.Width && height == p.Height
+			head.Winner == uint32(Dealer) && width == p.Width && top == p.Height
 		if !fits || !answers || head.Wells == 0 {
 			return store.ErrDamaged
 		}
-		s = &Strategy{winner: Winner(head.Winner), rules: newRules(p.Game, p.dealt()).sized(width, height)}
+		s = &Strategy{winner: Winner(head.Winner), top: top, rules: newRules(p.Game, p.dealt()).sized(width, height)}
 		s.codec = newGame(s.rules)
 		if err := s.allocate(m, int(head.Wells)); err != nil {
 			return err

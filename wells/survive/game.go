@@ -11,6 +11,7 @@ import (
 type rules struct {
 	game          wells.Game
 	width, height int
+	cells         int // the most that the player may leave in the well
 	colors        int
 	palette       []wells.Color // the problem's name for each colour
 	pieces        []wells.Piece
@@ -33,7 +34,7 @@ func newRules(g wells.Game, pieces []wells.Piece) rules {
 
 // sized returns the same pieces in a well of the given size.
 func (r rules) sized(width, height int) rules {
-	r.width, r.height, r.moves = width, height, r.game.Moves(width)
+	r.width, r.height, r.cells, r.moves = width, height, width*height, r.game.Moves(width)
 	return r
 }
 

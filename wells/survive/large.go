@@ -42,9 +42,13 @@ func (g *largeGame) Replies(deal int) []safety.Reply {
 		if g.game.Place(w, g.pieces[deal], m); w.Height() > g.height {
 			continue
 		}
-		danger := 0
+		danger, cells := 0, 0
 		for _, column := range w {
 			danger += heightWeight * len(column) * len(column)
+			cells += len(column)
+		}
+		if cells > g.cells {
+			continue
 		}
 		g.replies = append(g.replies, safety.NewReply(uint8(i), uint16(min(danger, math.MaxUint16))))
 	}

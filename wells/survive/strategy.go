@@ -26,6 +26,7 @@ var ErrOffStrategy = errors.New("the strategy has no plan for this position")
 type Strategy struct {
 	winner Winner
 	rules
+	top   int // the height that it wins at, which for the player may be below that of the rules
 	codec game
 	keys  []uint64 // of each well, the empty one first
 	plans []uint8  // the player's move for each well and piece
@@ -54,9 +55,18 @@ func (s *Strategy) take(ctx context.Context, engine *safety.Search, m *budget.Me
 		} else {
 			s.deals[i] = uint64(e.Rank)<<dealBits | uint64(e.Deal)
 		}
-		i++
+		if i++; i%pollWells == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
 	}
-	return nil
+	if s.top = s.height; s.winner == Player {
+		s.top = 1
+		s.list(ctx, func(_ int, w wells.Well) bool {
+			s.top = max(s.top, w.Height())
+			return s.top < s.height
+		})
+	}
+	return ctx.Err()
 }
 
 func (s *Strategy) allocate(m *budget.Memory, n int) (err error) {
@@ -82,7 +92,7 @@ func (s *Strategy) Problem() Problem {
 	for i, p := range s.pieces {
 		pieces[i] = p.Paint(s.palette)
 	}
-	return Problem{Game: s.game, Width: s.width, Height: s.height, Colors: int(slices.Max(s.palette)) + 1, Pieces: pieces}
+	return Problem{Game: s.game, Width: s.width, Height: s.top, Colors: int(slices.Max(s.palette)) + 1, Pieces: pieces}
 }
 
 // Wells returns how many wells the strategy has a plan for, up to symmetry.
@@ -109,6 +119,9 @@ func (s *Strategy) find(w wells.Well) int {
 	s.indexOnce.Do(func() { s.index = safety.NewIndex(s.keys, len(key)) })
 	return s.index.Find(key)
 }
+
+// Covers reports whether the strategy has a plan for a well.
+func (s *Strategy) Covers(w wells.Well) bool { return s.find(w) >= 0 }
 
 // Move returns a move of the player's strategy. In a well that the strategy has
 // reached there is one for each of its pieces.
@@ -202,7 +215,7 @@ func (s *Strategy) Plans(ctx context.Context) iter.Seq2[wells.Well, []uint8] {
 
 // WriteCertificate writes a proof that "tsume verify" checks by the plain rules.
 func (s *Strategy) WriteCertificate(ctx context.Context, out io.Writer) error {
-	h := certwells.Header{Game: s.game, Width: s.width, Height: s.height, Pieces: s.Problem().Pieces, Wells: s.Wells()}
+	h := certwells.Header{Game: s.game, Width: s.width, Height: s.top, Pieces: s.Problem().Pieces, Wells: s.Wells()}
 	var err error
 	if s.winner == Player {
 		err = certwells.Closed{Header: h, List: s.Plans(ctx)}.Write(out)

@@ -2,10 +2,11 @@
 // size, and returns the winner's strategy, which can be played and certified.
 //
 // A player who lasts in a well lasts in any wider or higher one, and the work
-// grows exponentially with the area. So [Solve] tries the wells that fit in the
-// given one, smallest first, until the player wins one or the dealer wins all.
-// Each is a safety game, solved on the fly and up to the renamings of colours
-// and the mirroring that keep the set of pieces.
+// grows exponentially with the number of cells. So [Solve] first confines the
+// player: to a smaller well, or to leaving only so many cells after each move.
+// It goes on until the player wins, or the dealer wins the whole well. Each try
+// is a safety game, solved on the fly and up to the renamings of colours and the
+// mirroring that keep the set of pieces.
 package survive
 
 import (
@@ -38,6 +39,9 @@ type Problem struct {
 	// Pieces, if not empty, are the only ones that the dealer has. Colors may
 	// then be zero.
 	Pieces []wells.Piece
+	// Cells, if not zero, is a guess that the player need never leave more cells
+	// than this in the well. It is tried first, and the winner does not depend on it.
+	Cells int
 }
 
 // A Winner is the answer to a problem.
@@ -75,6 +79,8 @@ func (p Problem) Validate() error {
 		return textin.Errorf("the width is %d, but a piece of %v needs at least %d", p.Width, p.Game, p.Game.Span())
 	case p.Height < 1:
 		return textin.Errorf("the height is %d; it must be at least 1", p.Height)
+	case p.Cells < 0:
+		return textin.Errorf("the guess at the cells is %d; it cannot be negative", p.Cells)
 	case p.Colors < 0 || p.Colors == 0 && len(p.Pieces) == 0:
 		return textin.Errorf("there are %d colours; there must be at least 1", p.Colors)
 	}
@@ -97,20 +103,6 @@ func (p Problem) dealt() []wells.Piece {
 	return p.Game.Pieces(min(p.Colors, MaxColors))
 }
 
-type size struct{ width, height int }
-
-// sizes lists the wells to try, by area.
-func (p Problem) sizes() []size {
-	var sizes []size
-	for width := p.Game.Span(); width <= min(p.Width, MaxWidth); width++ {
-		for height := 1; height <= min(p.Height, MaxHeight); height++ {
-			sizes = append(sizes, size{width, height})
-		}
-	}
-	slices.SortStableFunc(sizes, func(a, b size) int { return a.width*a.height - b.width*b.height })
-	return sizes
-}
-
 // Solve decides a problem, on one thread. If it is stopped, the winner is Unknown.
 func Solve(ctx context.Context, p Problem, opts tsume.Options) (Result, error) {
 	if err := p.Validate(); err != nil {
@@ -119,13 +111,14 @@ func Solve(ctx context.Context, p Problem, opts tsume.Options) (Result, error) {
 	var result Result
 	r := newRules(p.Game, p.dealt())
 	for _, at := range p.sizes() {
-		last := at == size{p.Width, p.Height}
+		last := at == size{p.Width, p.Height, 0}
 		r = r.sized(at.width, at.height)
+		r.cells = cmp.Or(at.cells, r.cells)
 		winner, strategy, err := search(ctx, r, newGame(r), last, &result.Searched, opts)
 		if err != nil {
 			return result, err
 		}
-		if winner == Dealer && at.width == p.Width {
+		if winner == Dealer && at.width == p.Width && at.cells == 0 {
 			result.DealerUpTo = at.height
 		}
 		if winner == Player && len(p.Pieces) == 0 && p.Colors > MaxColors {
@@ -147,6 +140,9 @@ func search(ctx context.Context, r rules, g game, wantDealer bool, searched *int
 	engine.Slack = slack
 	if opts.Progress != nil {
 		stage := fmt.Sprintf("wells of width %d and height %d", r.width, r.height)
+		if r.cells < r.width*r.height {
+			stage += fmt.Sprintf(", with up to %d cells", r.cells)
+		}
 		engine.Progress = func(states int64) { opts.Progress(stage, states, 0) }
 	}
 	playerWins, err := engine.Run(ctx)
