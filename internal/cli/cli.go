@@ -71,6 +71,7 @@ func newRoot(exit *int) *cobra.Command {
 			groups[parent].AddCommand(command(q, exit))
 		}
 	}
+	root.AddCommand(batchCommand(exit))
 	return root
 }
 
