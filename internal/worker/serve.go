@@ -200,6 +200,14 @@ func run(ctx context.Context, call *question.Call, host question.Host, args []st
 	result := resultOf(r)
 	result.Files, result.Stamps = files, disk.finish()
 	result.OutOfMemory = errors.Is(r.Err, tsume.ErrLimit) && strings.Contains(r.Err.Error(), "memory")
+	size := len(result.JSON) + len(result.Text)
+	for _, data := range files {
+		size += len(data)
+	}
+	if job.Output > 0 && int64(size) > job.Output {
+		return resultOf(question.Result{Err: fmt.Errorf("%w: the answer is larger than the %s that can be handed back here; use the command line",
+			tsume.ErrLimit, budget.FormatSize(job.Output))})
+	}
 	return result
 }
 

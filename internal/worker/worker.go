@@ -48,6 +48,9 @@ type Job struct {
 	Threads int
 	Memory  int64
 	Timeout time.Duration
+	// Output is the most bytes of JSON, text and files that the job may hand back,
+	// zero for no cap. It bounds what the parent has to hold.
+	Output int64
 	// Grace is how long the job may take to stop before it is killed; zero means
 	// just under a second.
 	Grace time.Duration
