@@ -126,3 +126,11 @@ func sizeOf[T any](n int) int64 {
 	}
 	return each * int64(n)
 }
+
+// Rest opens a separate account for what is left, for a part of the work whose
+// storage is all dropped at once. m must book nothing more meanwhile.
+func (m *Memory) Rest() *Memory {
+	rest := &Memory{limit: m.limit}
+	rest.used.Store(m.used.Load())
+	return rest
+}
