@@ -43,7 +43,7 @@ func (s Syntax) cell(r rune) (rune, bool) {
 // Grid reads rows as a rectangle with at least one cell. The cells of a row
 // stand side by side, or are all separated by spaces, tabs or commas.
 func (s Syntax) Grid(rows []Line) (*Grid, error) {
-	rows = trimBlank(rows)
+	rows = TrimBlank(rows)
 	if len(rows) == 0 {
 		return nil, Errorf("the input has no grid")
 	}

@@ -50,7 +50,7 @@ func Lines(data []byte) ([]Line, error) {
 		}
 		lines = append(lines, Line{Text: content, Number: number, Column: 1, typed: typed})
 	}
-	return trimBlank(lines), nil
+	return TrimBlank(lines), nil
 }
 
 func cutComment(s string) (content string, found bool) {
@@ -65,9 +65,9 @@ func cutComment(s string) (content string, found bool) {
 	}
 }
 
-// trimBlank drops the lines at either end that hold only separators, as the
+// TrimBlank drops the lines at either end that hold only separators, as the
 // empty rows of a spreadsheet do.
-func trimBlank(lines []Line) []Line {
+func TrimBlank(lines []Line) []Line {
 	for len(lines) > 0 && lines[0].blank() {
 		lines = lines[1:]
 	}

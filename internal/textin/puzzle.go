@@ -47,7 +47,7 @@ func (s Syntax) Parse(data []byte) (Puzzle, *Grid, error) {
 // remains, or in a file of one line, starts a new row.
 func (s Syntax) Split(lines []Line) (Puzzle, error) {
 	if len(lines) == 1 {
-		lines = splitRows(lines)
+		lines = SplitRows(lines)
 	}
 	p := Puzzle{Header: map[string]Line{}}
 	for i, line := range lines {
@@ -65,7 +65,7 @@ func (s Syntax) Split(lines []Line) (Puzzle, error) {
 			p.Title = line.Trim().typedText()
 			continue
 		}
-		p.Rows = splitRows(lines[i:])
+		p.Rows = SplitRows(lines[i:])
 		break
 	}
 	for _, row := range p.Rows {
@@ -76,7 +76,8 @@ func (s Syntax) Split(lines []Line) (Puzzle, error) {
 	return p, nil
 }
 
-func splitRows(lines []Line) []Line {
+// SplitRows starts a new row at each "/".
+func SplitRows(lines []Line) []Line {
 	var rows []Line
 	for _, line := range lines {
 		for _, row := range line.Split("/") {
@@ -87,7 +88,7 @@ func splitRows(lines []Line) []Line {
 			rows = append(rows, row)
 		}
 	}
-	return trimBlank(rows)
+	return TrimBlank(rows)
 }
 
 func keyName(key Line) string { return strings.ToLower(key.Trim().Text) }
@@ -150,7 +151,7 @@ func (s Syntax) looksLikeRow(line Line, rest []Line) bool {
 			wordRunes += n
 		}
 	}
-	next := trimBlank(rest)
+	next := TrimBlank(rest)
 	if len(next) == 0 {
 		return true
 	}
