@@ -31,7 +31,7 @@ type benchCase struct {
 
 func suites() []suite {
 	return []suite{
-		// One line for each suite.
+		antislideSuite(),
 		minesSuite(),
 		quixoSuite(),
 	}

@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"github.com/tsume/tsume/internal/ask/antislide"
 	"github.com/tsume/tsume/internal/ask/mines"
 	"github.com/tsume/tsume/internal/ask/papers"
 	"github.com/tsume/tsume/internal/ask/puyo"
@@ -13,7 +14,7 @@ import (
 // Topics returns every topic, in the order of the help.
 func Topics() []question.Topic {
 	topics := []question.Topic{
-		// One line for each topic.
+		antislide.Topic(),
 		mines.Topic(),
 		puyo.Topic(),
 		quixo.Topic(),

@@ -39,6 +39,7 @@ type mark struct {
 type canvas struct {
 	width, height float64
 	marks         []mark
+	newRow        bool // among others, it starts a row
 }
 
 func corners(x, y, w, h float64) []point {

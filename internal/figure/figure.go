@@ -40,6 +40,8 @@ type Frame struct {
 	Caption string
 	Grid    *Grid
 	Solid   *Solid
+	// NewRow starts a row of the figure with this frame.
+	NewRow bool
 }
 
 // A Grid is a rectangle of cells. Rows and columns count from 0 at the top left.

@@ -92,7 +92,7 @@ func drawFrames(ctx context.Context, scene Scene, part Part) (frames []canvas, n
 			return nil, nil, err
 		}
 		cells += n
-		var c canvas
+		c := canvas{newRow: frame.NewRow}
 		c.place(body, 0, 0)
 		if frame.Caption != "" {
 			c.place(paragraph(frame.Caption, captionText, max(body.width, 4*cellSide), false), 0, body.height+5)
@@ -145,7 +145,7 @@ func flow(items []canvas, wrapAt, gapX, gapY float64) canvas {
 	var c canvas
 	x, y := 0.0, 0.0
 	for _, item := range items {
-		if x > 0 && x+item.width > wrapAt {
+		if x > 0 && (item.newRow || x+item.width > wrapAt) {
 			x, y = 0, c.height+gapY
 		}
 		c.place(item, x, y)

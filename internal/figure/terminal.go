@@ -25,6 +25,23 @@ func (g *Grid) Text(colored bool) string {
 	if len(bands) > maxTextRows {
 		bands, cut = bands[:maxTextRows], true
 	}
+	text := g.text(view, bands, colored)
+	if cut {
+		text += fmt.Sprintf("(only a corner of the %dx%d board is shown; --json has all of it)\n", g.Rows, g.Cols)
+	}
+	return text
+}
+
+// Whole is Text without folds or cuts, for a grid that is itself the answer.
+func (g *Grid) Whole(colored bool) string {
+	bands := make([]band, g.Rows)
+	for row := range bands {
+		bands[row].row = row
+	}
+	return g.text(Rect{0, 0, g.Rows, g.Cols}, bands, colored)
+}
+
+func (g *Grid) text(view Rect, bands []band, colored bool) string {
 	width, marked := 1, false
 	for _, band := range bands {
 		for col := view.Col; col < view.Col+view.Cols; col++ {
@@ -60,9 +77,6 @@ func (g *Grid) Text(colored bool) string {
 			line.WriteString(layout.cell(g.At(band.row, col)))
 		}
 		endLine(line.String())
-	}
-	if cut {
-		endLine(fmt.Sprintf("(only a corner of the %dx%d board is shown; --json has all of it)", g.Rows, g.Cols))
 	}
 	return out.String()
 }
