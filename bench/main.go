@@ -34,6 +34,7 @@ func suites() []suite {
 		antislideSuite(),
 		minesSuite(),
 		quixoSuite(),
+		wellsSuite(),
 	}
 }
 

@@ -165,7 +165,7 @@ func build(ctx context.Context, g wells.Game, colors int, host map[triple]pair) 
 		if p, ok := host[t]; ok && g == wells.Columns {
 			lane, hosted[p] = Lane{g.Distinct(append(lane.Pieces, over(g, 1, p[:]...)...)), 3, 5, 11}, true
 		} else if ok {
-			lane, hosted[p] = Lane{g.Distinct(append(lane.Pieces, over(g, 2, p[:]...)...)), 4, 6, 10}, true
+			lane, hosted[p] = Lane{g.Distinct(append(lane.Pieces, over(g, 2, p[:]...)...)), 4, 5, 10}, true
 		}
 		l.Lanes = append(l.Lanes, lane)
 	}

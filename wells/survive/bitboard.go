@@ -10,6 +10,7 @@ package survive
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/tsume/tsume/internal/engine/safety"
 	"github.com/tsume/tsume/wells"
@@ -19,8 +20,23 @@ const maxBitColors = 7
 
 type board [maxBitColors]uint64
 
-// A drop is a move at the cursor: the bit on which each cell of the piece lands.
-type drop [3]uint64
+// A drop is three cells landing on given places above the columns' tops.
+// It is played at most once in each well: in Panic Bomber two pieces share each
+// drop, and a piece that repeats a colour may have one drop for two moves.
+type drop struct {
+	place  [3]uint8 // of each cell, in bitGame.landing
+	color  [3]uint8
+	alive  bool   // after does not lose
+	danger uint16 // of after
+	well   uint64 // the bitGame.well that after is for
+	after  board
+}
+
+// An option is a move with a given piece.
+type option struct {
+	move uint8
+	drop *drop
+}
 
 type bitGame struct {
 	rules
@@ -30,14 +46,14 @@ type bitGame struct {
 	over      uint64 // the bits above the height
 	capped    bool   // not every cell may be filled
 	planes    int
-	planeBits uint            // if not zero, the planes share one word, this far apart
-	shapes    [][3]wells.Cell // for each move, where the cells land in an empty well
-	repeats   []uint8         // for each piece, the turns that look like an earlier one
+	planeBits uint       // if not zero, the planes share one word, this far apart
+	options   [][]option // for each piece, its moves that differ
 
+	well     uint64 // counts the wells that the cursor has entered
 	at       board
 	occupied uint64
-	drops    []drop
-	after    []board // for each move, where the last deal led
+	landing  [1 << 8]uint64 // for each column, the three bits above its top
+	last     [1 << 8]*drop  // for each move of the last deal
 	replies  []safety.Reply
 }
 
@@ -59,32 +75,32 @@ func newBitGame(r rules) *bitGame {
 	if used := (r.width-1)*int(g.stride) + r.height; used*g.planes <= 64 {
 		g.planeBits = uint(used)
 	}
-	empty := make(wells.Well, r.width)
-	for _, m := range r.moves {
-		g.shapes = append(g.shapes, r.game.Landing(empty, m))
-	}
-	for _, p := range r.pieces {
-		g.repeats = append(g.repeats, g.repeatedTurns(p))
-	}
-	g.drops = make([]drop, len(r.moves))
-	g.after = make([]board, len(r.moves))
-	g.replies = make([]safety.Reply, 0, len(r.moves))
+	g.listOptions()
 	return g
 }
 
-func (g *bitGame) repeatedTurns(p wells.Piece) (turns uint8) {
-	seen := map[[2][3]wells.Color]bool{}
-	for turn := range g.game.Turns() {
-		var look [2][3]wells.Color
-		for part, c := range g.shapes[turn] {
-			look[c.Column][c.Row] = p[part] + 1
+func (g *bitGame) listOptions() {
+	empty, known := make(wells.Well, g.width), map[[3]int]*drop{}
+	drops := make([]drop, 0, len(g.pieces)*len(g.moves))
+	for _, p := range g.pieces {
+		options := make([]option, 0, len(g.moves))
+		for move, m := range g.moves {
+			var d drop
+			var look [3]int
+			for part, c := range g.game.Landing(empty, m) {
+				d.place[part], d.color[part] = uint8(len(p)*c.Column+c.Row), uint8(p[part])
+				look[part] = int(d.place[part])<<8 | int(d.color[part])
+			}
+			if slices.Sort(look[:]); known[look] == nil {
+				drops = append(drops, d)
+				known[look] = &drops[len(drops)-1]
+			}
+			if !slices.ContainsFunc(options, func(o option) bool { return o.drop == known[look] }) {
+				options = append(options, option{uint8(move), known[look]})
+			}
 		}
-		if seen[look] {
-			turns |= 1 << turn
-		}
-		seen[look] = true
+		g.options = append(g.options, options)
 	}
-	return turns
 }
 
 func (g *bitGame) Words() int {
@@ -99,34 +115,41 @@ func (g *bitGame) Enter(key []uint64) {
 	for _, cells := range g.at[:g.colors] {
 		g.occupied |= cells
 	}
+	g.well++
 	tops := g.occupied + g.floor
-	for move, shape := range g.shapes {
-		for part, c := range shape {
-			g.drops[move][part] = tops & (g.column << (uint(c.Column) * g.stride & 63)) << (uint(c.Row) & 63)
-		}
+	for place := uint8(0); tops != 0; place, tops = place+3, tops&(tops-1) {
+		top := tops & -tops
+		g.landing[place], g.landing[place+1], g.landing[place+2] = top, top<<1, top<<2
 	}
 }
 
 func (g *bitGame) Replies(deal int) []safety.Reply {
-	p, repeats, replies := g.pieces[deal], g.repeats[deal], g.replies[:0]
-	for move := range g.drops {
-		if repeats>>(uint(g.moves[move].Turn)&7)&1 != 0 {
-			continue
+	replies := g.replies[:0]
+	for _, o := range g.options[deal] {
+		if o.drop.well != g.well {
+			g.play(o.drop)
 		}
-		d, b := &g.drops[move], &g.after[move]
-		*b = g.at
-		b[p[0]] |= d[0]
-		b[p[1]] |= d[1]
-		b[p[2]] |= d[2]
-		occupied := g.occupied | d[0] | d[1] | d[2]
-		if run := g.runs(b[p[0]]) | g.runs(b[p[1]]) | g.runs(b[p[2]]); run != 0 {
-			occupied = g.settle(b)
-		}
-		if occupied&g.over == 0 && (!g.capped || bits.OnesCount64(occupied) <= g.cells) {
-			replies = append(replies, safety.NewReply(uint8(move), g.danger(b, occupied)))
+		if o.drop.alive {
+			replies, g.last[o.move] = append(replies, safety.NewReply(o.move, o.drop.danger)), o.drop
 		}
 	}
+	g.replies = replies
 	return replies
+}
+
+func (g *bitGame) play(d *drop) {
+	d.well, d.after = g.well, g.at
+	b, x, y, z := &d.after, g.landing[d.place[0]], g.landing[d.place[1]], g.landing[d.place[2]]
+	b[d.color[0]] |= x
+	b[d.color[1]] |= y
+	b[d.color[2]] |= z
+	occupied := g.occupied | x | y | z
+	if g.runs(b[d.color[0]])|g.runs(b[d.color[1]])|g.runs(b[d.color[2]]) != 0 {
+		occupied = g.settle(b)
+	}
+	if d.alive = occupied&g.over == 0 && (!g.capped || bits.OnesCount64(occupied) <= g.cells); d.alive {
+		d.danger = g.danger(b, occupied)
+	}
 }
 
 // runs returns the first cell of each three in a line.
@@ -166,7 +189,7 @@ func (g *bitGame) settle(b *board) uint64 {
 	}
 }
 
-func (g *bitGame) Key(move uint8, key []uint64) { g.pack(&g.after[move], key) }
+func (g *bitGame) Key(move uint8, key []uint64) { g.pack(&g.last[move].after, key) }
 
 // pack writes the key of a board.
 func (g *bitGame) pack(b *board, key []uint64) {

@@ -1,6 +1,9 @@
 package survive
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A size confines the player to a well and, unless cells is zero, to that many
 // cells in it.
@@ -22,8 +25,15 @@ const (
 	cellsCostMargin = 3
 )
 
+// A well with no more than 2^smallBits ways to be full is solved at once: the
+// smaller ones together would take as long.
+const smallBits = 16
+
 // sizes lists what to try, the cheapest first. The whole well is the last.
-func (p Problem) sizes() []size {
+func (p Problem) sizes(colors int) []size {
+	if area := float64(p.Width) * float64(p.Height); area*math.Log2(float64(max(colors, 2))) <= smallBits {
+		return []size{{p.Width, p.Height, 0}}
+	}
 	var sizes []size
 	for width := p.Game.Span(); width <= min(p.Width, MaxWidth); width++ {
 		for height := 1; height <= min(p.Height, MaxHeight); height++ {

@@ -110,7 +110,7 @@ func Solve(ctx context.Context, p Problem, opts tsume.Options) (Result, error) {
 	}
 	var result Result
 	r := newRules(p.Game, p.dealt())
-	for _, at := range p.sizes() {
+	for _, at := range p.sizes(r.colors) {
 		last := at == size{p.Width, p.Height, 0}
 		r = r.sized(at.width, at.height)
 		r.cells = cmp.Or(at.cells, r.cells)

@@ -199,3 +199,11 @@ func TestSenselessProblems(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkSolve(b *testing.B) {
+	for b.Loop() {
+		if _, err := Solve(b.Context(), Problem{Game: wells.Panic, Width: 3, Height: 5, Colors: 2}, tsume.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
