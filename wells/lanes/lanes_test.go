@@ -87,7 +87,7 @@ func TestBestWidths(t *testing.T) {
 }
 
 func TestQuickLayoutsLast(t *testing.T) {
-	cache := survive.Cache{Dir: t.TempDir()}
+	cache := survive.Cache{Trust: true} // each certificate is verified whole
 	for _, c := range []struct {
 		game          wells.Game
 		colors, width int

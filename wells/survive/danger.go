@@ -11,10 +11,8 @@ import (
 const (
 	baseDanger    = 1 << 12 // more than all the reliefs together
 	heightWeight  = 2       // for the square of each column's height
-	reachRelief   = 5       // for each cell on which some colour would complete a run
-	colorRelief   = 12      // for each colour that has such a cell
+	colorRelief   = 12      // for each colour that one more cell would clear
 	stackedRelief = 3       // for each cell on one of its colour
-	pairedRelief  = 1       // for each cell with one of its colour in the next column
 	slack         = 40      // the danger worth accepting to stay among known wells
 )
 
@@ -29,7 +27,7 @@ func (g *bitGame) danger(b *board, occupied uint64) uint16 {
 		height := bits.TrailingZeros64(^rest)
 		danger += heightWeight * height * height
 	}
-	var reach, stacked, paired uint64
+	var stacked uint64
 	for _, c := range b[:g.colors] {
 		// The cells that have this colour one and two columns to their left or right.
 		l, r := c<<s, c>>s
@@ -37,12 +35,10 @@ func (g *bitGame) danger(b *board, occupied uint64) uint16 {
 		flat := l&(ll|r) | r&rr
 		rising := l<<1&(ll<<2|r>>1) | r>>1&(rr>>2)
 		falling := l>>1&(ll>>2|r<<1) | r<<1&(rr<<2)
-		if cells := landing & (flat | rising | falling | c<<1&(c<<2)); cells != 0 {
-			reach |= cells
-			danger -= colorRelief
-		}
+		// Whether the colour is in reach is too even a bet to branch on.
+		reach := landing & (flat | rising | falling | c<<1&(c<<2))
+		danger -= colorRelief * int((reach|-reach)>>63)
 		stacked |= c & (c << 1)
-		paired |= c & (l | l<<1 | l>>1 | r | r<<1 | r>>1)
 	}
-	return uint16(danger - reachRelief*bits.OnesCount64(reach) - stackedRelief*bits.OnesCount64(stacked) - pairedRelief*bits.OnesCount64(paired))
+	return uint16(danger - stackedRelief*bits.OnesCount64(stacked))
 }

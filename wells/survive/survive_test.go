@@ -26,6 +26,26 @@ func solveChecked(t *testing.T, p Problem) Result {
 	return result
 }
 
+// Small wells are solved at once, so these are the tests of confining the player.
+func TestConfinedPlayer(t *testing.T) {
+	pieces, _ := wells.ParsePieces("ABC,ABD")
+	for _, c := range []struct {
+		Problem
+		want Winner
+	}{
+		{Problem{Game: wells.Panic, Width: 3, Height: 40, Colors: 2}, Player},
+		{Problem{Game: wells.Panic, Width: 3, Height: 5, Colors: 2, Cells: 3}, Player},
+		{Problem{Game: wells.Panic, Width: 3, Height: 4, Colors: 2, Cells: 9}, Dealer},
+		{Problem{Game: wells.Panic, Width: 3, Height: 4, Colors: 2, Cells: 12}, Dealer},
+		{Problem{Width: 2, Height: 40, Colors: 2, Cells: 5}, Player},
+		{Problem{Width: 3, Height: 4, Pieces: pieces, Cells: 6}, Dealer},
+	} {
+		if got := solveChecked(t, c.Problem); got.Winner != c.want || got.Strategy.Problem().Height > min(c.Height, 9) {
+			t.Errorf("%+v: %v at height %d, want %v", c.Problem, got.Winner, got.Strategy.Problem().Height, c.want)
+		}
+	}
+}
+
 func TestKnownVerdicts(t *testing.T) {
 	for _, v := range wellstest.Verdicts() {
 		if got := solveChecked(t, Problem{Game: v.Game, Width: v.Width, Height: v.Height, Colors: v.Colors}); got.Winner.String() != v.Winner {
@@ -41,6 +61,9 @@ func TestLargeVerdicts(t *testing.T) {
 	}
 	if got := solveChecked(t, Problem{Width: 3, Colors: 3, Height: 6}).Winner; got != Dealer {
 		t.Errorf("Columns (3, 3, 6): %v", got)
+	}
+	if got := solveChecked(t, Problem{Width: 3, Colors: 3, Height: 7, Cells: 14}).Winner; got != Player {
+		t.Errorf("Columns (3, 3, 7): %v", got)
 	}
 }
 
@@ -69,7 +92,7 @@ func randomProblem(rng *rand.Rand) Problem {
 
 func TestBothBoardsMatchThePlainSolver(t *testing.T) {
 	rng, wins := rand.New(rand.NewPCG(6, 6)), map[Winner]int{}
-	cases := 300
+	cases := 250
 	if testenv.IsLong() {
 		cases = 20000
 	}

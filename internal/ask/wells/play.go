@@ -59,11 +59,11 @@ func playTurn(g wells.Game, w wells.Well, t turn) (wells.Well, *playedJSON, stri
 }
 
 // readTable reads what both kinds of play start from: a well within some colours.
-func readTable(g wells.Game, env question.Env, fs *pflag.FlagSet, colors int) (w wells.Well, format string, err error) {
+func readTable(g wells.Game, env question.Env, fs *pflag.FlagSet, colors, widest int) (w wells.Well, format string, err error) {
 	if err := question.Require(fs, "colors"); err != nil {
 		return nil, "", err
 	}
-	if w, format, err = readWell(g, env); err != nil {
+	if w, format, err = readWell(g, env, widest); err != nil {
 		return nil, "", err
 	}
 	for x, column := range w {
@@ -120,7 +120,7 @@ the well's width.`,
 			colors, choice := colorsFlag(fs), bindLayout(fs)
 			name := fs.String("piece", "", "the `PIECE` that is dealt, such as ABC; without one, the well is shown with its lanes")
 			return func(ctx context.Context, env question.Env) (question.Answer, error) {
-				w, format, err := readTable(g, env, fs, *colors)
+				w, format, err := readTable(g, env, fs, *colors, wells.MaxWidth)
 				var t *turn
 				if err == nil && fs.Changed("piece") {
 					t = new(turn)
@@ -201,7 +201,7 @@ tsume GAME deal '||' --colors 3 --height 3 --piece ABC --move 2r1`,
 			move := fs.String("move", "", "the `MOVE` that you make with it, such as 2r1")
 			style, seed := question.Choice(fs, "dealer", byStrategy, styles, "how the dealer deals"), question.Seed(fs)
 			return func(ctx context.Context, env question.Env) (question.Answer, error) {
-				w, format, err := readTable(g, env, fs, *colors)
+				w, format, err := readTable(g, env, fs, *colors, maxThreatWidth)
 				var t *turn
 				if err == nil && (fs.Changed("piece") || fs.Changed("move")) {
 					t = new(turn)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -201,7 +202,7 @@ func lanesText(list []laneJSON) string {
 		return fmt.Sprintf("There are %s; --json lists them.\n", question.Count(len(list), "lane"))
 	}
 	text := "Layout: " + layoutOf(list) + "\n"
-	if len(list) > tableLanes || list[0].Wells == "" && list[len(list)-1].Wells == "" {
+	if len(list) > tableLanes || !slices.ContainsFunc(list, func(lane laneJSON) bool { return lane.Wells != "" }) {
 		return text
 	}
 	rows := [][]string{{"columns", "lane", "pieces", "height", "wells"}}

@@ -57,7 +57,7 @@ that need two cells of the piece are listed apart.`,
 		Bind: func(fs *pflag.FlagSet) question.Run {
 			limit := question.Limit(fs, 100, "threats")
 			return func(_ context.Context, env question.Env) (question.Answer, error) {
-				w, format, err := readWell(g, env)
+				w, format, err := readWell(g, env, maxThreatWidth)
 				if err != nil {
 					return question.Answer{}, err
 				}

@@ -63,11 +63,16 @@ func inFlag(name string, err error) error {
 	return err
 }
 
+// maxThreatWidth is the widest well in which all threats or all moves are listed.
+const maxThreatWidth = 1 << 14
+
 // readWell reads a WELL argument, and says in which form it was written.
-func readWell(g wells.Game, env question.Env) (w wells.Well, format string, err error) {
+func readWell(g wells.Game, env question.Env, widest int) (w wells.Well, format string, err error) {
 	w, err = question.Read(env, env.Args[0], "ABCDEF", func(data []byte) (w wells.Well, err error) {
 		if w, format, err = wells.ParseWell(data); err == nil && len(w) < g.Span() {
 			err = textin.Errorf("the well has one column, but a piece of %v needs two; put \"|\" between columns", g)
+		} else if len(w) > widest {
+			err = textin.Errorf("the well has %s columns, and the limit here is %s", question.Digits(len(w)), question.Digits(widest))
 		}
 		return w, cmp.Or(err, checkGrid(w, 0))
 	})
