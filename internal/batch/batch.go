@@ -27,13 +27,9 @@ import (
 	"github.com/tsume/tsume/internal/worker"
 )
 
-const (
-	// localGrace leaves time to write the results within a second of Ctrl-C.
-	localGrace = 700 * time.Millisecond
-	// maxRounds bounds how often one run repeats a job whose files change under
-	// it, as when it reads what another job writes.
-	maxRounds = 3
-)
+// maxRounds bounds how often one run repeats a job whose files change under it,
+// as when it reads what another job writes.
+const maxRounds = 3
 
 // A Door has the batch commands.
 type Door struct {
@@ -53,10 +49,7 @@ type batch struct {
 // fromList plans the batch that a command line asks for. It writes nothing.
 func (d Door) fromList(env question.Env, out string, m manifest) (*batch, error) {
 	name := env.Args[0]
-	if name != "-" && env.Files.Kind(name) == question.NoFile && !strings.Contains(name, " ") {
-		return nil, textin.Errorf("there is no file %s", textin.Quote(name))
-	}
-	in, err := env.Input(name, "")
+	in, err := readList(env, name)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +73,18 @@ func (d Door) fromList(env question.Env, out string, m manifest) (*batch, error)
 		return nil, err
 	}
 	return b, b.checkOurs()
+}
+
+// readList takes an argument that names no file for the list itself, if it has
+// a space, as every job does.
+func readList(env question.Env, name string) (question.Input, error) {
+	switch {
+	case name == "-" || env.Files.Kind(name) != question.NoFile:
+		return env.Input(name, "")
+	case strings.Contains(name, " "):
+		return question.Input{Name: "<argument>", Data: []byte(name), Inline: true}, nil
+	}
+	return question.Input{}, textin.Errorf("there is no file %s", textin.Quote(name))
 }
 
 // load plans the batch that the folder holds, and moves to where its jobs ran.
@@ -110,13 +115,13 @@ func (b *batch) begin(ctx context.Context) (unlock func(), err error) {
 }
 
 // newRunner returns a runner that knows the journals whose names start with prefix.
-func (b *batch) newRunner(prefix string, jobTimeout, grace time.Duration) (*runner, error) {
+func (b *batch) newRunner(prefix string, jobTimeout time.Duration) (*runner, error) {
 	j, err := openJournals(b.path(journalsName), prefix)
 	if err != nil {
 		return nil, err
 	}
 	pool := worker.NewPool(budget.Threads(b.env.Options))
-	return &runner{journals: j, folder: b.folder, env: b.env, version: b.Version, jobTimeout: jobTimeout, grace: grace, pool: pool}, nil
+	return &runner{journals: j, folder: b.folder, env: b.env, version: b.Version, jobTimeout: jobTimeout, pool: pool}, nil
 }
 
 // runHere runs what is missing on this machine, and writes the results.
@@ -132,7 +137,7 @@ func (b *batch) runHere(ctx context.Context, jobTimeout time.Duration) (question
 // finish runs what is missing, in at most so many rounds, merges the shards and
 // writes the results. The caller holds the lock.
 func (b *batch) finish(ctx context.Context, rounds int, jobTimeout time.Duration) (question.Answer, error) {
-	r, err := b.newRunner("", jobTimeout, localGrace)
+	r, err := b.newRunner("", jobTimeout)
 	if err != nil {
 		return question.Answer{}, err
 	}

@@ -145,21 +145,53 @@ func TestSplit(t *testing.T) {
 	}
 }
 
+// fivePairs has 44 solutions.
+const fivePairs = "https://ishikawapuyo.net/simu/pn.html?300301201204401403304k03A0_q141u1G1G1__200"
+
+func TestSplitPuyoEqualsUnsplit(t *testing.T) {
+	p := newProject(t, "puyo solve "+fivePairs+" {--limit 3,--count-only,--cert=all.cert --figure first.svg --steps 1}\n"+
+		"puyo solve --rules general --pairs 'RG GR RR' --goal 'chain >= 2' -- G../RG.")
+	p.run("batch jobs --out whole", 0)
+	cert, figure := p.read("all.cert"), p.read("first.svg")
+	p.write("all.cert", "")
+	p.write("first.svg", "")
+	p.run("batch jobs --out split --split 5", 0, `"ran":20`)
+	p.sameResults("split", "whole")
+	if !strings.Contains(p.read("split/"+resultsName), `"count":"44"`) || p.read("all.cert") != cert || p.read("first.svg") != figure {
+		t.Error("the count is wrong, or the certificate or the figure differs")
+	}
+}
+
 func TestShardsOfDifferentInputsAreNeverMerged(t *testing.T) {
 	p := newProject(t, "test sum n.txt")
 	p.write("n.txt", "100")
 	p.run("batch jobs --out out --split 2", 0)
 	// Keep only the first shard, as if the run had been killed after it.
-	names, _ := filepath.Glob(p.path("out/journals/*"))
-	journal, _ := os.ReadFile(names[0])
-	lines := slices.DeleteFunc(strings.SplitAfter(string(journal), "\n"), func(line string) bool { return !strings.Contains(line, `"sum":2500`) })
-	_ = os.WriteFile(names[0], []byte(journalFormat.Header()+"\n"+lines[0]), 0o600)
+	name := p.glob("out/journals/*")[0]
+	lines := slices.DeleteFunc(strings.SplitAfter(p.read(name), "\n"), func(line string) bool { return !strings.Contains(line, `"sum":2500`) })
+	p.write(name, journalFormat.Header()+"\n"+lines[0])
 	p.run("batch merge out", 3, "1 of 2 shards")
 	if answer := p.results("out")[0].Answer; strings.Contains(string(answer), "sum") {
 		t.Errorf("a shard stands for the whole: %s", answer)
 	}
 	p.write("n.txt", "10")
 	p.run("batch jobs --out out --split 2", 0, `"ran":2`)
+}
+
+func TestAStoppedCountGoesOnFromItsCheckpoint(t *testing.T) {
+	p := newProject(t, "antislide count 12x12")
+	p.run("batch jobs --out out --memory 1MiB", 3)
+	p.run("batch jobs --out out", 0, "resuming from the checkpoint")
+	if alone, r := p.run("antislide count 12x12", 0), p.results("out"); string(r[0].Answer) != alone.raw {
+		t.Errorf("got %s, want %s", r[0].Answer, alone.raw)
+	}
+	if left := p.glob("out/checkpoints/*"); left != nil {
+		t.Errorf("%v was left", left)
+	}
+
+	p.write("jobs", "antislide count {4..9}x9 --checkpoint shared")
+	p.run("batch jobs --out out --threads 3 --memory 1GiB", 0, `"ran":6`)
+	p.run("batch jobs --out out", 0, `"ran":0`)
 }
 
 func TestTable(t *testing.T) {

@@ -107,8 +107,7 @@ func (d Door) Merge() question.Question {
 	}
 }
 
-// Task returns the command "batch task", which only our own scripts call. Once
-// it is stopped, it must be left to end by itself: its jobs are saving their work.
+// Task returns the command "batch task", which only our own scripts call.
 func (d Door) Task() question.Question {
 	return question.Question{
 		Name: "batch task", Args: "DIR",

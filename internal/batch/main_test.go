@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -69,6 +70,11 @@ func (p *project) write(name, text string) {
 func (p *project) read(name string) string {
 	data, _ := os.ReadFile(p.path(name))
 	return string(data)
+}
+
+func (p *project) glob(pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(p.dir), pattern)
+	return names
 }
 
 // A reply has the keys of all the batch commands.

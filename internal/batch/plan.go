@@ -23,10 +23,10 @@ const (
 )
 
 var (
-	// outputFlags name a file that a job writes.
-	outputFlags = []string{"figure", "cert", "dot"}
-	// figureFlags are for the merged answer, not for its shards.
-	figureFlags = []string{"figure", "crop", "steps"}
+	// outputFlags name a file that a job writes, if their help calls it a FILE.
+	outputFlags = []string{"figure", "cert", "dot", "out"}
+	// mergedFlags are for the merged answer, not for its shards.
+	mergedFlags = []string{"figure", "crop", "steps", "cert"}
 	// stdinNames stand for standard input.
 	stdinNames = []string{"-", "/dev/stdin", "/dev/fd/0"}
 )
@@ -107,7 +107,8 @@ func planJob(questions []question.Question, listed joblist.Job, split int) (j jo
 	}
 	values := slices.Clone(fs.Args())
 	fs.Visit(func(f *pflag.Flag) {
-		if values = append(values, f.Value.String()); slices.Contains(outputFlags, f.Name) {
+		values = append(values, f.Value.String())
+		if kind, _ := pflag.UnquoteUsage(f); kind == "FILE" && slices.Contains(outputFlags, f.Name) {
 			outputs = append(outputs, filepath.Clean(f.Value.String()))
 		}
 	})
@@ -122,7 +123,7 @@ func planJob(questions []question.Question, listed joblist.Job, split int) (j jo
 		j.whole.CheckpointAt = named
 	}
 	if split > 1 && q.Merge != nil && !fs.Changed(shardFlag) {
-		rest := withoutFlags(j.Words[named:], figureFlags)
+		rest := withoutFlags(j.Words[named:], mergedFlags)
 		for i := range split {
 			shard := j.whole
 			shard.Words = slices.Concat(j.Words[:named], []string{fmt.Sprintf("--%s=%d/%d", shardFlag, i+1, split)}, rest)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,13 +18,18 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/tsume/tsume/internal/batch/joblist"
 	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/internal/worker"
 )
 
-// minShareBytes is the least memory that is worth a process of its own.
-const minShareBytes = 32 << 20
+const (
+	// minShareBytes is the least memory that is worth a process of its own.
+	minShareBytes = 32 << 20
+	// stopGrace leaves time to write the results within a second of Ctrl-C.
+	stopGrace = 700 * time.Millisecond
+)
 
 // A runner runs units on this machine, and records their results.
 type runner struct {
@@ -32,7 +38,6 @@ type runner struct {
 	env        question.Env
 	version    string
 	jobTimeout time.Duration
-	grace      time.Duration // for a stopped job to save its work
 
 	pool *worker.Pool
 	ran  atomic.Int64 // units, not counting merges
@@ -120,11 +125,18 @@ func (r *runner) runShared(ctx context.Context, stage string, works []work, shar
 
 // runOne completes a job that has only its caps, runs it and records the result.
 func (r *runner) runOne(ctx context.Context, w work, job worker.Job) (worker.Result, error) {
-	job.Words, job.Disk, job.Cache, job.Timeout, job.Grace = w.Words, true, r.env.Cache, r.jobTimeout, r.grace
+	job.Words, job.Disk, job.Cache, job.Timeout, job.Grace = w.Words, true, r.env.Cache, r.jobTimeout, stopGrace
 	key, checkpoint := w.key(), w.Checkpoint
 	if w.CheckpointAt > 0 {
 		checkpoint = r.folder.path(checkpointsName, key)
 		job.Words = slices.Insert(slices.Clone(w.Words), w.CheckpointAt, "--"+checkpointFlag+"="+checkpoint)
+	}
+	// How a count resumed is news for the user, but no part of its result.
+	job.Aside = checkpointFlag
+	job.Notify = func(text string) {
+		if strings.Contains(text, job.Aside) {
+			r.env.Notify("%s: %s", joblist.Join(w.Words...), text)
+		}
 	}
 	for _, shard := range w.shards {
 		answer, err := r.answer(shard)

@@ -77,6 +77,43 @@ func TestSlurmResubmitsOnlyWhatIsMissing(t *testing.T) {
 	p.sameResults("out", "local")
 }
 
+func TestSlurmSplitPuyoEqualsUnsplitAfterACancelledTask(t *testing.T) {
+	p := onSlurm(t, "puyo solve "+fivePairs)
+	const submit = "batch jobs --out out --slurm --split 5"
+	first := p.run(submit+" -- --hold", 0, `"submitted":5,"tasks":5`)
+	p.slurm("scancel", first.Arrays[0]+"_1")
+	p.slurm("scontrol", "release", first.Arrays[0]+"_[0,2]", first.Arrays[1], first.Merge)
+	p.awaitJob(first.Merge)
+	if r := p.results("out"); len(r) != 1 || r[0].Exit != 3 || !strings.Contains(string(r[0].Answer), "4 of 5 shards") {
+		t.Fatalf("with a shard missing, the results are\n%s", p.read("out/"+resultsName))
+	}
+	p.awaitJob(p.run(submit, 0, `"submitted":1,"tasks":1`).Merge)
+	p.run("batch jobs --out local", 0)
+	p.sameResults("out", "local")
+}
+
+func TestSlurmStopsACountThatThenResumes(t *testing.T) {
+	const count, submit = "antislide count 100x12", "batch jobs --out out --slurm"
+	p := onSlurm(t, count)
+	first := p.run(submit, 0)
+	p.await("a checkpoint", func() bool {
+		return p.glob("out/checkpoints/*/*.checkpoint") != nil || p.read("out/"+resultsName) != ""
+	})
+	p.slurm("scancel", "--quiet", first.Arrays[0])
+	p.awaitJob(first.Merge)
+	if p.results("out")[0].Exit == 0 {
+		t.Skip("the count ended before Slurm could stop it")
+	}
+	second := p.run(submit, 0, `"submitted":1`)
+	p.awaitJob(second.Merge)
+	if log := p.read(p.glob("out/slurm/*/task-" + second.Arrays[0] + "_0.out")[0]); !strings.Contains(log, "resuming from the checkpoint") {
+		t.Errorf("the task said: %s", log)
+	}
+	if alone, r := p.run(count, 0), p.results("out"); string(r[0].Answer) != alone.raw {
+		t.Errorf("got %s, want %s", r[0].Answer, alone.raw)
+	}
+}
+
 func TestSlurmRefusal(t *testing.T) {
 	p := onSlurm(t, "test echo a")
 	p.run("batch jobs --out out --slurm -- --partition=none", 2, "sbatch failed", "nvalid partition")
@@ -101,10 +138,10 @@ func TestDryRun(t *testing.T) {
 	if got := arrays(r); !slices.Equal(got, []string{"0-1000", "0-1000", "0-397"}) {
 		t.Errorf("by default the arrays are %v", got)
 	}
-	if _, err := os.Stat(p.path("out")); err == nil {
-		t.Error("a dry run made the folder")
-	}
 	p.run("batch jobs --out out --slurm", 2, "not on the PATH")
+	if p.glob("out") != nil {
+		t.Error("the folder was made")
+	}
 }
 
 func TestArrayLimit(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,6 +73,9 @@ func (s submitter) submit(ctx context.Context, dryRun bool) (answer question.Ans
 	}
 	unlock := func() {}
 	if !dryRun {
+		if _, err := exec.LookPath("sbatch"); err != nil {
+			return answer, errNoSlurm
+		}
 		if unlock, err = s.begin(ctx); err != nil {
 			return answer, err
 		}

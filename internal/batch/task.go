@@ -15,9 +15,6 @@ import (
 )
 
 const (
-	// taskGrace is how long a job may take to save its checkpoint. By default
-	// Slurm sends SIGKILL half a minute after SIGTERM.
-	taskGrace = 20 * time.Second
 	// budgetPercent is the part of an allocation that the jobs may reserve.
 	budgetPercent = 75
 	// processBytes is room for a task's own processes.
@@ -56,7 +53,7 @@ func (b *batch) runTask(ctx context.Context, name string, index int, jobTimeout 
 		return answer, err
 	}
 	b.env.Options = allocated(b.env.Options)
-	r, err := b.newRunner(fmt.Sprintf("%s-%d-", name, index), jobTimeout, taskGrace)
+	r, err := b.newRunner(fmt.Sprintf("%s-%d-", name, index), jobTimeout)
 	if err != nil {
 		return answer, err
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -101,6 +102,9 @@ func (c *child) run(ctx context.Context, job Job) (Result, ending) {
 			_ = c.cmd.Process.Kill() // it may be gone already
 		})
 	}
+	if deadline, ok := ctx.Deadline(); ok && (job.Timeout == 0 || time.Until(deadline) < job.Timeout) {
+		job.Timeout = max(1, time.Until(deadline))
+	}
 	if job.Timeout > 0 {
 		defer killAfter(job.Timeout, context.DeadlineExceeded).Stop()
 	}
@@ -110,9 +114,10 @@ func (c *child) run(ctx context.Context, job Job) (Result, ending) {
 	for {
 		select {
 		case <-stopped:
-			stopped = nil
-			defer killAfter(0, ctx.Err()).Stop()
-			_ = c.requests.Encode(request{})
+			if stopped = nil; errors.Is(ctx.Err(), context.Canceled) { // a deadline is in job.Timeout
+				defer killAfter(0, ctx.Err()).Stop()
+				_ = c.requests.Encode(request{})
+			}
 		case r, alive := <-c.replies:
 			switch {
 			case !alive && overdue.Err() != nil:

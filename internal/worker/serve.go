@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -197,6 +198,7 @@ func run(ctx context.Context, call *question.Call, host question.Host, args []st
 		given, ok := job.Files[name]
 		return ok && bytes.Equal(given, data)
 	})
+	r.Notices = slices.DeleteFunc(r.Notices, func(text string) bool { return job.Aside != "" && strings.Contains(text, job.Aside) })
 	result := resultOf(r)
 	result.Files, result.Stamps = files, disk.finish()
 	result.OutOfMemory = errors.Is(r.Err, tsume.ErrLimit) && strings.Contains(r.Err.Error(), "memory")

@@ -59,6 +59,8 @@ type Job struct {
 	// notice. Both may be nil, and are called on the goroutine that called Run.
 	Progress func(stage string, done, total int64)
 	Notify   func(string)
+	// Aside, if set, keeps the notices that contain it out of the result's JSON.
+	Aside string
 }
 
 func (j Job) grace() time.Duration { return cmp.Or(j.Grace, defaultGrace) }

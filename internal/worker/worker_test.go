@@ -101,6 +101,9 @@ func TestCaps(t *testing.T) {
 	expect(t.Context(), t, p, Job{Words: words("limits --memory 1GiB"), Memory: 1 << 20}, 0, `"memory":1048576`)
 	expect(t.Context(), t, p, Job{Words: words("wait --timeout 1h"), Timeout: time.Millisecond, Grace: time.Hour}, 3, `"at_least":1,`)
 	expect(t.Context(), t, p, Job{Words: words("hang --timeout 1ms"), Grace: time.Millisecond}, 3, "time limit")
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	expect(ctx, t, p, Job{Words: words("wait")}, 3, "time limit")
 	for _, line := range []string{"hog", "reserve 2MiB"} {
 		if r := expect(t.Context(), t, p, Job{Words: words(line), Memory: 1 << 20}, 3, "memory budget of 1 MiB"); !r.OutOfMemory {
 			t.Errorf("%s is not out of memory", line)
