@@ -24,9 +24,10 @@ const (
 	nodeBytes = 160
 	edgeBytes = 16
 	// A graph is wide if it has expanded fewer than one in wideRatio of its
-	// nodes. A wide one will not close, and stops growing at wideBytes.
+	// nodes, and more than one in wideRatio of their moves go on. A wide one
+	// will not close, and stops growing at wideBytes.
 	wideRatio = 6
-	wideBytes = 128 << 20
+	wideBytes = 64 << 20
 )
 
 // plies holds the distances of a win and of a loss for the player to move.
@@ -53,7 +54,9 @@ func newGraph[S comparable](g *game[S], root S, memory *budget.Memory) *graph[S]
 	return &graph[S]{game: g, memory: memory, index: map[S]int32{root: 0}, states: []S{root}, first: []int32{0}}
 }
 
-func (g *graph[S]) wide() bool { return len(g.atOnce)*wideRatio < len(g.states) }
+func (g *graph[S]) wide() bool {
+	return len(g.atOnce)*wideRatio < len(g.states) && len(g.children)*wideRatio > (len(g.atOnce)+1)*len(g.moves)
+}
 
 // grow expands nodes while there is work left, and then solves the graph.
 func (g *graph[S]) grow() {

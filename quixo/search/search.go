@@ -92,6 +92,8 @@ type game[S comparable] struct {
 	cost  costs
 	work  int64 // left in this turn
 	halt  *atomic.Bool
+
+	finisher int // the move that last won at once
 }
 
 func (g *game[S]) halted() bool { return g.halt.Load() }
@@ -116,15 +118,24 @@ func (g *game[S]) playMove(s S, move int) S {
 }
 
 func (g *game[S]) winningMove(s S) int {
+	if g.tryMove(s, g.finisher) == wins {
+		return g.finisher
+	}
 	g.work -= g.cost.try * int64(len(g.moves))
-	return g.winning(s)
+	move := g.winning(s)
+	if move >= 0 {
+		g.finisher = move
+	}
+	return move
 }
 
 // A branch is a legal move at the root.
 type branch struct {
 	move    int
 	outcome quixo.Outcome
-	quiet   int // it has no forced result within so many plies, itself included
+	// fails[c] is a depth to which the claim c about its position is known to
+	// fail, plus one for the move itself.
+	fails [2]int
 }
 
 func exact(o quixo.Outcome) bool { return o.Timed || o.Value == quixo.Draw }
@@ -162,7 +173,7 @@ func run[S comparable](ctx context.Context, g *game[S], p quixo.Position, cfg Co
 	}
 	grace := int64(graceWork)
 	for work := int64(firstWork); ; work = min(2*work, math.MaxInt64/2) {
-		deepest := s.turn(work, plies)
+		deepest := s.turn(work, plies, cfg.AllMoves)
 		decided, all := s.sum()
 		budget.Report(opts, "plies searched", int64(s.result.Quiet), 0)
 		if decided {
@@ -185,11 +196,11 @@ func (s *searcher[S]) listBranches() bool {
 	for move := range s.moves {
 		switch s.try(s.root, move) {
 		case wins:
-			s.branches = append(s.branches, branch{move, quixo.Outcome{Value: quixo.Win, Timed: true, Distance: 1}, 0})
+			s.branches = append(s.branches, branch{move: move, outcome: quixo.Outcome{Value: quixo.Win, Timed: true, Distance: 1}})
 		case loses:
-			s.branches = append(s.branches, branch{move, quixo.Outcome{Value: quixo.Loss, Timed: true, Distance: 1}, 0})
+			s.branches = append(s.branches, branch{move: move, outcome: quixo.Outcome{Value: quixo.Loss, Timed: true, Distance: 1}})
 		case goesOn:
-			s.branches = append(s.branches, branch{move: move, quiet: 1})
+			s.branches = append(s.branches, branch{move: move, fails: [2]int{1, 1}})
 		}
 		if s.halted() {
 			return false
@@ -198,9 +209,9 @@ func (s *searcher[S]) listBranches() bool {
 	return true
 }
 
-// turn gives each search its share of work, and reports whether every move has
-// been searched to the limit of plies.
-func (s *searcher[S]) turn(work int64, plies int) bool {
+// turn gives each search its share of work, and reports whether the limit of
+// plies has been reached.
+func (s *searcher[S]) turn(work int64, plies int, allMoves bool) bool {
 	if !s.graph.full {
 		s.work = work
 		s.graph.grow()
@@ -210,11 +221,11 @@ func (s *searcher[S]) turn(work int64, plies int) bool {
 	if !s.graph.full && !s.graph.wide() {
 		s.work /= 4
 	}
-	for depth := 1; depth < plies; depth++ {
-		for i := range s.branches {
-			if b := &s.branches[i]; !exact(b.outcome) && b.quiet == depth && !s.deepen(b) {
-				return false
-			}
+	// The position needs only one move that does not lose, so the losses of the
+	// others are looked for a ply later.
+	for depth := 2; depth <= plies; depth++ {
+		if !s.deepen(losing, depth, true) || !s.deepen(winning, depth-1, true) || !s.deepen(winning, depth, allMoves) {
+			return false
 		}
 	}
 	return true
@@ -231,25 +242,34 @@ func (s *searcher[S]) readGraph() {
 			if o.Value != quixo.Unknown {
 				b.outcome = o.Back()
 			}
-			b.quiet = max(b.quiet, quiet+1)
+			b.fails = [2]int{max(b.fails[0], quiet+1), max(b.fails[1], quiet+1)}
+			if o.Value != quixo.Unknown {
+				b.fails[map[quixo.Value]claim{quixo.Win: losing, quixo.Loss: winning}[o.Value]] = math.MaxInt
+			}
 		}
 	}
 }
 
-// deepen looks one ply further down a branch, unless the work runs out.
-func (s *searcher[S]) deepen(b *branch) bool {
-	child := s.playMove(s.root, b.move)
-	for c, value := range [...]quixo.Value{winning: quixo.Loss, losing: quixo.Win} {
-		holds := s.deepener.holds(claim(c), child, b.quiet)
-		if s.spent() {
-			return false
+// deepen tries a claim on the positions after the moves, up to a distance from
+// the root: on all, or until it fails on one. It is false if the work runs out.
+func (s *searcher[S]) deepen(c claim, distance int, all bool) bool {
+	for i := range s.branches {
+		b := &s.branches[i]
+		for !exact(b.outcome) && b.fails[c] < distance {
+			holds := s.deepener.holds(c, s.playMove(s.root, b.move), b.fails[c])
+			if s.spent() {
+				return false
+			}
+			if holds {
+				b.outcome = quixo.Outcome{Value: [...]quixo.Value{winning: quixo.Loss, losing: quixo.Win}[c], Timed: true, Distance: b.fails[c] + 1}
+			} else {
+				b.fails[c]++
+			}
 		}
-		if holds {
-			b.outcome = quixo.Outcome{Value: value, Timed: true, Distance: b.quiet + 1}
-			return true
+		if !all && !exact(b.outcome) {
+			break
 		}
 	}
-	b.quiet++
 	return true
 }
 
@@ -274,10 +294,7 @@ func (s *searcher[S]) sum() (decided, all bool) {
 			noLoss = max(noLoss, b.outcome.Distance-1)
 		default:
 			all, unknown = false, unknown || b.outcome.Value == quixo.Unknown
-			noLoss = max(noLoss, b.quiet)
-			if b.outcome.Value != quixo.Loss {
-				noWin = min(noWin, b.quiet)
-			}
+			noWin, noLoss = min(noWin, b.fails[losing]), max(noLoss, b.fails[winning])
 		}
 	}
 	switch {

@@ -144,3 +144,15 @@ func TestDecidesALockedBoard(t *testing.T) {
 		t.Errorf("got %v, %v; want %v", r.Outcome, err, want)
 	}
 }
+
+func TestFindsAShortLossOnAWideBoard(t *testing.T) {
+	const side = 40
+	cells := make([]quixo.Mark, side*side)
+	for i := range 4 { // two fours far apart, each a push from five
+		cells[3*side+i], cells[30*side-1-i] = quixo.X, quixo.X
+	}
+	p, _ := quixo.New(side, 5, quixo.O, cells)
+	if r, err := Evaluate(t.Context(), p, Config{Plies: 3}, tsume.Options{}); err != nil || r.String() != "loss in 2" {
+		t.Errorf("got %v, %v", r.Outcome, err)
+	}
+}

@@ -49,7 +49,7 @@ func TestKernelsPullWhatTheMoveReaches(t *testing.T) {
 				index := rng.Int64N(int64(64 * words))
 				other, want := b.Mover(mask, uint32(index%(1<<cubes))), uint64(0)
 				if other&s.taken == 0 {
-					want = get(child, b.bit(&tier{cubes: childCubes}, s.forth.Apply(mask|s.taken), s.forth.Apply(other))%(1<<childCubes))
+					want = get(child, b.Bit(s.forth.Apply(mask|s.taken), s.forth.Apply(other))%(1<<childCubes))
 				}
 				if get(plain, index) != want {
 					t.Fatalf("side %d, mask %b: %+v is wrong at %d", side, mask, p, index)

@@ -25,13 +25,6 @@ func (b *board) position(t *tier, bit int64) (mask, mover tablefile.Mask) {
 	return mask, b.Mover(mask, uint32(bit)&(1<<(t.cubes&31)-1))
 }
 
-// bit is the inverse of position, for any mask of the tier.
-func (b *board) bit(t *tier, mask, mover tablefile.Mask) int64 {
-	block, g := b.Locate(mask, t.cubes)
-	symmetry := &b.Symmetry[g%tablefile.Symmetries]
-	return int64(block)<<(t.cubes&63) | int64(b.Index(symmetry.Apply(mask), symmetry.Apply(mover)))
-}
-
 func get(plane []uint64, bit int64) uint64 {
 	return atomic.LoadUint64(&plane[bit>>6]) >> (bit & 63) & 1
 }
@@ -78,7 +71,7 @@ func (s *valueSolver) appendParents(parents []int64, t *tier, bit int64) []int64
 	moved := mask &^ mover
 	for moves := s.entering.in(moved); moves != 0; moves &= moves - 1 {
 		back := &s.slides[bits.TrailingZeros64(moves)].back
-		parents = append(parents, s.bit(t, back.Apply(mask), back.Apply(moved)))
+		parents = append(parents, s.Bit(back.Apply(mask), back.Apply(moved)))
 	}
 	return parents
 }
@@ -102,7 +95,7 @@ func (s *valueSolver) trapped(w *worker, t *tier, list []int64) []int64 {
 		for i := range suspects {
 			p := &suspects[i]
 			forth := &s.slides[bits.TrailingZeros64(p.moves)].forth
-			p.child, p.moves = s.bit(t, forth.Apply(p.mask), forth.Apply(p.other)), p.moves&(p.moves-1)
+			p.child, p.moves = s.Bit(forth.Apply(p.mask), forth.Apply(p.other)), p.moves&(p.moves-1)
 		}
 		n := 0
 		for _, p := range suspects {

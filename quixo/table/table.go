@@ -26,8 +26,9 @@ type Table struct {
 	file *tablefile.Table
 
 	mutex sync.Mutex
-	memo  map[place]pace
-	room  int // in memo
+	board *board
+	memo  map[int64]pace // by a position's bit and tier
+	room  int            // in memo
 }
 
 // Open opens the folder of a table that [Solve] has made, in whole or in part.
@@ -39,7 +40,7 @@ func Open(dir string, opts tsume.Options) (*Table, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Table{dir: dir, file: file, memo: map[place]pace{}, room: int(min(share, memoBytes) / memoEntryBytes)}, nil
+	return &Table{dir: dir, file: file, memo: map[int64]pace{}, room: int(min(share, memoBytes) / memoEntryBytes)}, nil
 }
 
 // Close closes the table's files.

@@ -1,6 +1,7 @@
 package quixo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,7 +82,7 @@ func (j *judge) evaluate(ctx context.Context, p quixo.Position) (judgement, erro
 	switch {
 	case err == nil && t != nil:
 		e, err := t.Evaluate(p)
-		return judgement{Evaluation: e, method: "table", choose: t.Choose}, err
+		return judgement{Evaluation: e, method: "table", choose: j.chooser(t)}, err
 	case question.IsStop(err):
 		glance, _ := j.search(context.WithoutCancel(ctx), p, search.Config{Plies: glancePlies})
 		return glance, err
@@ -107,10 +108,34 @@ func (j *judge) search(ctx context.Context, p quixo.Position, cfg search.Config)
 
 // tableFor returns a table that covers a position, or nil.
 func (j *judge) tableFor(ctx context.Context, p quixo.Position) (*table.Table, error) {
-	for _, t := range []*table.Table{j.given, j.small} {
-		if t != nil && t.Covers(p) {
-			return t, nil
+	if j.given != nil && j.given.Covers(p) {
+		return j.given, nil
+	}
+	return j.smallFor(ctx, p)
+}
+
+// chooser returns a table's Choose. On the fullest boards of 5x5 there is little
+// progress to force, so a table of values alone gets help from the small one.
+func (j *judge) chooser(t *table.Table) func(context.Context, quixo.Position) (quixo.Move, error) {
+	if c := t.Config(); c.Distances || c.Side < table.MaxSide {
+		return t.Choose
+	}
+	return func(ctx context.Context, p quixo.Position) (quixo.Move, error) {
+		if e, err := t.Evaluate(p); err != nil || e.Timed || e.Value == quixo.Draw {
+			return t.Choose(ctx, p)
 		}
+		small, err := j.smallFor(ctx, p)
+		if err != nil {
+			return quixo.Move{}, err
+		}
+		return cmp.Or(small, t).Choose(ctx, p)
+	}
+}
+
+// smallFor returns a table that is built on demand and covers a position, or nil.
+func (j *judge) smallFor(ctx context.Context, p quixo.Position) (*table.Table, error) {
+	if j.small != nil && j.small.Covers(p) {
+		return j.small, nil
 	}
 	cfg := table.Config{Side: p.Side(), Line: p.Line(), Distances: true}
 	if p.Side() == table.MaxSide {

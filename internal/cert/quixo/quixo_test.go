@@ -178,3 +178,41 @@ func TestForgedTablesFail(t *testing.T) {
 		}
 	}
 }
+
+// Little memory keeps the graph partial, so that many proofs need both searches.
+func TestSearchAgreesWithTheTableAndProvesIt(t *testing.T) {
+	rounds := 40
+	if testenv.IsLong() {
+		rounds = 1500
+	}
+	rng := rand.New(rand.NewPCG(3, 4))
+	for line := 3; line <= 4; line++ {
+		truth, err := table.Open(solve(t, table.Config{Side: 4, Line: line, MinCubes: 10, Distances: true}), tsume.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer truth.Close()
+		for round := 0; round < rounds; {
+			p := quixotest.Random(rng, 4, line, min(16, 10+rng.IntN(10)))
+			want, _ := truth.Evaluate(p)
+			if want.Timed && want.Distance < 3 {
+				continue
+			}
+			round++
+			r, _ := search.Evaluate(t.Context(), p, search.Config{Plies: 2 + rng.IntN(7)}, tsume.Options{Memory: 1 << (15 + rng.IntN(11))})
+			for i, m := range append(r.Moves, quixo.MoveOutcome{Outcome: r.Outcome}) {
+				o := append(want.Moves, quixo.MoveOutcome{Outcome: want.Outcome})[i].Outcome
+				if m.Outcome != o && m.Outcome != (quixo.Outcome{Value: o.Value}) && m.Value != quixo.Unknown {
+					t.Fatalf("%v%v is called a %v, and is a %v", p, m.Move, m.Outcome, o)
+				}
+			}
+			if r.Value == quixo.Unknown {
+				if want.Timed && want.Distance <= r.Quiet {
+					t.Fatalf("%vis a %v, and is called quiet for %d plies", p, want.Outcome, r.Quiet)
+				}
+			} else if v := verify(t, write(t, p, r.Value, r.Choose)); !v.Valid || r.Timed && !strings.Contains(v.Claim, fmt.Sprintf(" %d plies", r.Distance)) {
+				t.Fatalf("%vis a %v, and its certificate gives %+v", p, r.Outcome, v)
+			}
+		}
+	}
+}

@@ -231,7 +231,12 @@ func (l *Layout) Locate(mask Mask, cubes int) (block uint32, symmetry uint8) {
 
 // Find returns a position's tier, and its bit in each of that tier's planes.
 func (l *Layout) Find(p quixo.Position) (cubes int, bit int64) {
-	var mask, mover Mask
+	mask, mover := l.Slots(p)
+	return bits.OnesCount32(mask), l.Bit(mask, mover)
+}
+
+// Slots returns a position's mask, and the cubes of the player to move.
+func (l *Layout) Slots(p quixo.Position) (mask, mover Mask) {
 	for row := range l.Side {
 		for col := range l.Side {
 			if mark := p.At(row, col); mark != quixo.Blank {
@@ -242,9 +247,15 @@ func (l *Layout) Find(p quixo.Position) (cubes int, bit int64) {
 			}
 		}
 	}
-	cubes = bits.OnesCount32(mask)
+	return mask, mover
+}
+
+// Bit returns a position's bit in the planes of its tier.
+func (l *Layout) Bit(mask, mover Mask) int64 {
+	cubes := bits.OnesCount32(mask)
 	block, g := l.Locate(mask, cubes)
-	return cubes, int64(block)*int64(BlockWords(cubes))*64 + int64(l.Index(l.Symmetry[g].Apply(mask), l.Symmetry[g].Apply(mover)))
+	symmetry := &l.Symmetry[g%Symmetries]
+	return int64(block)<<(max(cubes, MinIndexBits)&63) | int64(l.Index(symmetry.Apply(mask), symmetry.Apply(mover)))
 }
 
 // Index returns the index of a position, given its mask and its mover's cubes.
