@@ -22,6 +22,9 @@ type Scene struct {
 	// position before its first step.
 	FromZero bool
 	Legend   []Key
+	// Summary, if set, gives the frames to draw when the user picks no steps, for
+	// a sequence that is too long to show whole.
+	Summary func(animated, cropped bool) iter.Seq[Frame]
 }
 
 // Of returns a scene of the given frames.
@@ -50,6 +53,9 @@ type Grid struct {
 	At         func(row, col int) Cell
 	// View is the part to show, unless the user crops; the zero value is all.
 	View Rect
+	// Keep, if set, picks the rows of View that matter, and the others fold,
+	// whether they repeat or not. A crop ignores it.
+	Keep func(row int) bool
 	// Numbered prints row and column numbers, from 1. A part of a grid always has them.
 	Numbered bool
 	// FromFloor numbers the rows from the bottom, for people and for --crop.

@@ -17,6 +17,9 @@ type band struct {
 // region or the start of an arrow.
 func (g *Grid) bands(view Rect) []band {
 	end := view.Row + view.Rows
+	if g.Keep != nil && view.Rows == g.view().Rows && view.Row == g.view().Row {
+		return g.keptBands(view.Row, end)
+	}
 	pinned := map[int]bool{}
 	for _, region := range g.Regions {
 		pinned[region.Row], pinned[region.Row+region.Rows-1] = true, true
@@ -44,6 +47,21 @@ func (g *Grid) bands(view Rect) []band {
 			bands = append(bands, band{row, hidden})
 			row += hidden
 		}
+	}
+	return bands
+}
+
+// keptBands folds each run of several rows that Keep leaves out.
+func (g *Grid) keptBands(row, end int) (bands []band) {
+	for row < end {
+		hidden := 0
+		for row+hidden < end && !g.Keep(row+hidden) {
+			hidden++
+		}
+		if hidden < 2 {
+			hidden = 0
+		}
+		bands, row = append(bands, band{row, hidden}), row+max(hidden, 1)
 	}
 	return bands
 }

@@ -50,6 +50,9 @@ type Part struct{ Rows, Cols, Steps Span }
 
 // Write draws a part of a scene.
 func Write(ctx context.Context, w io.Writer, format Format, scene Scene, part Part) error {
+	if scene.Summary != nil && !part.Steps.Set {
+		scene.Frames = scene.Summary(format == GIF, part.Rows.Set)
+	}
 	frames, notes, err := drawFrames(ctx, scene, part)
 	if err != nil {
 		return err
