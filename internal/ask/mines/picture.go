@@ -143,3 +143,12 @@ func heatMap(b mines.Board, probability []float64, caption string) picture {
 		},
 	}
 }
+
+// Look returns how a cell of a board is drawn, given what it is in a solution,
+// which may still be unknown.
+func Look(c, solved mines.Cell) figure.Cell {
+	if c == solved {
+		return given(c)
+	}
+	return found(solved)
+}

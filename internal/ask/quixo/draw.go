@@ -16,6 +16,9 @@ var looks = [...]figure.Cell{
 	quixo.O:     {Symbol: "O", Shape: figure.Ring, Fill: figure.Blue},
 }
 
+// Look returns how a cube is drawn.
+func Look(m quixo.Mark) figure.Cell { return looks[m] }
+
 func plainGrid(p quixo.Position) *figure.Grid {
 	return &figure.Grid{Rows: p.Side(), Cols: p.Side(), At: func(row, col int) figure.Cell { return looks[p.At(row, col)] }}
 }
