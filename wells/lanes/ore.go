@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"context"
+	"fmt"
 	"math/big"
 
 	"github.com/tsume/tsume"
@@ -50,7 +51,7 @@ func Beyond(ctx context.Context, g wells.Game, colors int, cache survive.Cache, 
 			return Bound{}, err
 		}
 		if plan.Winner() != survive.Player {
-			return Bound{}, &Fault{Loss: &Loss{Height: lane.Height, Within: plan.Within()}}
+			return Bound{}, fmt.Errorf("the lane for %d colours does not hold its pieces", size)
 		}
 		bound.Width += int64(lane.Width) * new(big.Int).Binomial(int64(colors), int64(size)).Int64()
 		bound.Height = max(bound.Height, lane.Height)

@@ -80,7 +80,7 @@ func Paper(ctx context.Context, g wells.Game, colors int) (Layout, error) {
 		return apart(ctx, g, colors)
 	case colors == 2:
 		// The paper gives only the width, which these three lanes of two columns have.
-		return Parse(g, colors, []byte("(AAB,ABB,BAA,BBA):w2 - A+(ABA):w2 - B+(BAB):w2"))
+		return Parse(g, colors, []byte("(AAB,ABB,BAA,BBA):w2h2 - A+(ABA):w2h5 - B+(BAB):w2h5"))
 	}
 	return Layout{}, textin.Errorf("the paper has no strategy for %v with more than 2 colours: that is its open problem", g)
 }

@@ -79,7 +79,8 @@ func Prove(ctx context.Context, l Layout, cache survive.Cache, opts tsume.Option
 		}
 		if plan.Winner() == survive.Dealer {
 			lane := slices.IndexFunc(s.lanes, func(lane certwells.Lane) bool { return lane.Set == i && len(lane.Colors) > 0 })
-			return nil, &Fault{Loss: &Loss{lane, p.Height, plan.Within()}}
+			within, _ := plan.Within()
+			return nil, &Fault{Loss: &Loss{lane, p.Height, within}}
 		}
 		s.plans = append(s.plans, plan)
 	}

@@ -26,11 +26,12 @@ var ErrOffStrategy = errors.New("the strategy has no plan for this position")
 type Strategy struct {
 	winner Winner
 	rules
-	top   int // the height that it wins at, which for the player may be below that of the rules
-	codec game
-	keys  []uint64 // of each well, the empty one first
-	plans []uint8  // the player's move for each well and piece
-	deals []uint64 // for each well, the dealer's rank over its piece
+	top     int  // the height that it wins at, which for the player may be below that of the rules
+	fastest bool // the dealer's ranks are the least
+	codec   game
+	keys    []uint64 // of each well, the empty one first
+	plans   []uint8  // the player's move for each well and piece
+	deals   []uint64 // for each well, the dealer's rank over its piece
 
 	indexOnce sync.Once
 	index     safety.Index
@@ -175,12 +176,13 @@ func (s *Strategy) lowers(w wells.Well, p wells.Piece, rank int) bool {
 }
 
 // Within returns a number of pieces within which the dealer's strategy wins from
-// the empty well, not always the least; for the player's it returns zero.
-func (s *Strategy) Within() int {
+// the empty well, and whether it is known that no dealer wins sooner, as it often
+// is in a small well. For the player's strategy it returns zero.
+func (s *Strategy) Within() (pieces int, least bool) {
 	if s.winner == Player {
-		return 0
+		return 0, false
 	}
-	return s.rank(0)
+	return s.rank(0), s.fastest
 }
 
 // list calls yield with each well, which is valid until the next call.

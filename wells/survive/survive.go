@@ -132,6 +132,13 @@ func Solve(ctx context.Context, p Problem, opts tsume.Options) (Result, error) {
 	return result, fmt.Errorf("%w: a search takes at most width %d, height %d and %d colours", tsume.ErrLimit, MaxWidth, MaxHeight, MaxColors)
 }
 
+// After a search of at most fastestWells, the dealer's quickest win is sought,
+// with at most fastestEffort lists of moves.
+const (
+	fastestWells  = 1 << 11
+	fastestEffort = 1 << 17
+)
+
 // search solves one size, and adds the wells that it meets to searched. It
 // returns a dealer's strategy only if asked to.
 func search(ctx context.Context, r rules, g game, wantDealer bool, searched *int64, opts tsume.Options) (Winner, *Strategy, error) {
@@ -155,6 +162,12 @@ func search(ctx context.Context, r rules, g game, wantDealer bool, searched *int
 		s.winner = Player
 	} else if !wantDealer {
 		return Dealer, nil, nil
+	} else if engine.States() <= fastestWells {
+		// This is a refinement, so a want of memory for it is no failure.
+		again := safety.New(g, memory)
+		if s.fastest, _ = again.RunFastest(ctx, fastestEffort); s.fastest {
+			engine = again
+		}
 	}
 	if err := s.take(ctx, engine, memory); err != nil {
 		return Unknown, nil, err

@@ -105,8 +105,9 @@ func TestBothBoardsMatchThePlainSolver(t *testing.T) {
 		}
 		wins[want]++
 		got := solveChecked(t, p)
-		if got.Winner != want || got.Strategy.Within() < needs {
-			t.Fatalf("%+v: %v within %d; the plain solver's dealer needs %d", p, got.Winner, got.Strategy.Within(), needs)
+		within, least := got.Strategy.Within()
+		if got.Winner != want || within < needs || least && within != needs {
+			t.Fatalf("%+v: %v within %d; the plain solver's dealer needs %d", p, got.Winner, within, needs)
 		}
 		r := newRules(p.Game, p.dealt()).sized(p.Width, p.Height)
 		for _, g := range []game{newBitGame(r), newLargeGame(r)} {
@@ -161,9 +162,12 @@ func TestDealerNeeds18Pieces(t *testing.T) {
 		t.Errorf("the plain solver's dealer needs %d pieces", needs)
 	}
 	s := solveChecked(t, Problem{Game: wells.Panic, Width: 3, Height: 4, Colors: 2}).Strategy
+	if within, least := s.Within(); within != 18 || !least {
+		t.Errorf("our dealer needs %d pieces; the least: %v", within, least)
+	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 200 {
-		w, left := make(wells.Well, 3), s.Within()+1
+		w, left := make(wells.Well, 3), 19
 		for w.Height() <= 4 {
 			p, within, err := s.Deal(w)
 			if err != nil || within >= left {

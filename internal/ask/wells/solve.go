@@ -27,6 +27,7 @@ type solveJSON struct {
 	Method     string    `json:"method,omitempty"`
 	Needs      *sizeJSON `json:"needs,omitempty"`
 	Within     int       `json:"within,omitempty"`
+	Fastest    bool      `json:"fastest,omitempty"`
 	Wells      string    `json:"wells,omitempty"`
 	Searched   string    `json:"searched,omitempty"`
 	DealerUpTo int       `json:"dealer_up_to,omitempty"`
@@ -122,11 +123,16 @@ func bySearch(ctx context.Context, p survive.Problem, opts tsume.Options) (v ver
 		return v, err
 	}
 	s := result.Strategy
-	v.Winner, v.Method, v.Wells, v.Within = result.Winner.String(), "search", fmt.Sprint(s.Wells()), s.Within()
+	v.Winner, v.Method, v.Wells = result.Winner.String(), "search", fmt.Sprint(s.Wells())
+	v.Within, v.Fastest = s.Within()
 	v.certify = func(w io.Writer) error { return s.WriteCertificate(ctx, w) }
 	size := fmt.Sprintf("The strategy covers %s up to symmetry, of %s searched.", question.Count(s.Wells(), "well"), question.Digits(result.Searched))
 	if result.Winner == survive.Dealer {
-		v.dealer, v.why = s.Deal, fmt.Sprintf("It needs at most %s. This says nothing of higher wells.\n%s", question.Count(v.Within, "piece"), size)
+		needs := question.Count(v.Within, "piece")
+		if !v.Fastest {
+			needs = "at most " + needs
+		}
+		v.dealer, v.why = s.Deal, fmt.Sprintf("It needs %s. This says nothing of higher wells.\n%s", needs, size)
 		return v, nil
 	}
 	v.player, v.why, v.Needs = s.Move, size, &sizeJSON{s.Problem().Width, s.Problem().Height}

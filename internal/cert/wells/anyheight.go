@@ -67,7 +67,7 @@ func anyHeightKind() cert.Kind {
 		case a.Colors < least.Colors:
 			return "", fmt.Errorf("the argument needs %d colours at width %d, not %d", least.Colors, a.Width, a.Colors)
 		}
-		return fmt.Sprintf("In %v with width %d and %s, the dealer can keep anything from vanishing, and so wins at any height.",
+		return fmt.Sprintf("in %v with width %d and %s, the dealer can keep anything from vanishing, and so wins at any height",
 			a.Game, a.Width, count(a.Colors, "colour")), nil
 	}}
 }

@@ -102,6 +102,6 @@ func checkRanked(ctx context.Context, r *cert.Reader, opts tsume.Options) (strin
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s, the dealer wins at height %d, within %s. This says nothing of higher wells.",
+	return fmt.Sprintf("%s, the dealer wins at height %d, within %s; it says nothing of higher wells",
 		h.describe(), h.Height, count(rank(empty), "piece")), nil
 }

@@ -100,7 +100,7 @@ func checkLanes(ctx context.Context, r *cert.Reader, opts tsume.Options) (claim 
 		return "", fmt.Errorf("the piece %v has no lane", missing[0])
 	}
 	width, height := l.Size()
-	return fmt.Sprintf("In %v with width %d and %s, the player lasts for ever at height %d, and so in any wider or higher well.",
+	return fmt.Sprintf("in %v with width %d and %s, the player lasts for ever at height %d, and so in any wider or higher well",
 		l.Game, width, count(l.Colors, "colour"), height), nil
 }
 

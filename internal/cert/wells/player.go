@@ -29,7 +29,7 @@ func playerKind() cert.Kind {
 		if err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("%s, the player lasts for ever at height %d, and so in any wider or higher well.", h.describe(), h.Height), nil
+		return fmt.Sprintf("%s, the player lasts for ever at height %d, and so in any wider or higher well", h.describe(), h.Height), nil
 	}}
 }
 

@@ -66,7 +66,7 @@ func (h Header) describe() string {
 	if k := len(wells.Palette(h.Pieces)); len(h.Pieces) == len(h.Game.Pieces(k)) {
 		pieces = count(k, "colour")
 	}
-	return fmt.Sprintf("In %v with width %d and %s", h.Game, h.Width, pieces)
+	return fmt.Sprintf("in %v with width %d and %s", h.Game, h.Width, pieces)
 }
 
 // A set is the wells of a certificate, each with some bytes of advice, and can

@@ -3,6 +3,7 @@ package safety
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -55,19 +56,21 @@ func (g *graph) Key(move uint8, key []uint64) {
 	key[0], key[1] = to%7, to/7
 }
 
-func (g *graph) playerWinsByFixedPoint() bool {
-	lost := make([]bool, len(g.edges))
-	for changed := true; changed; {
+// roundsByFixedPoint returns how many rounds the dealer needs, or zero.
+func (g *graph) roundsByFixedPoint() int {
+	lostIn := make([]int, len(g.edges))
+	for round, changed := 1, true; changed; round++ {
 		changed = false
+		safe := func(to int) bool { return lostIn[to] == 0 || lostIn[to] == round }
 		for s, byDeal := range g.edges {
 			for _, replies := range byDeal {
-				if !lost[s] && !slices.ContainsFunc(replies, func(to int) bool { return !lost[to] }) {
-					lost[s], changed = true, true
+				if lostIn[s] == 0 && !slices.ContainsFunc(replies, safe) {
+					lostIn[s], changed = round, true
 				}
 			}
 		}
 	}
-	return !lost[0]
+	return lostIn[0]
 }
 
 func TestRandomGraphsMatchTheFixedPoint(t *testing.T) {
@@ -78,11 +81,18 @@ func TestRandomGraphsMatchTheFixedPoint(t *testing.T) {
 		s := New(g, budget.New(tsume.Options{}))
 		s.Slack = rng.IntN(100)
 		got, err := s.Run(t.Context())
-		if want := g.playerWinsByFixedPoint(); got != want || err != nil {
+		if want := g.roundsByFixedPoint() == 0; got != want || err != nil {
 			t.Fatalf("seed %d: the player wins: %v, %v; want %v", seed, got, err, want)
 		}
 		wins[got]++
 		checkProof(t, g, s, got)
+		if !got {
+			fastest := New(g, budget.New(tsume.Options{}))
+			if done, err := fastest.RunFastest(t.Context(), math.MaxInt); !done || err != nil || int(fastest.note(start).rank()) != g.roundsByFixedPoint() {
+				t.Fatalf("seed %d: the least rank is not %d: %v, %v", seed, g.roundsByFixedPoint(), done, err)
+			}
+			checkProof(t, g, fastest, got)
+		}
 	}
 	if wins[true] < 50 || wins[false] < 50 {
 		t.Errorf("the winners are lopsided: %v", wins)
