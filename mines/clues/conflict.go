@@ -67,7 +67,7 @@ func (w *worker) againstEachOther(b mines.Board, near []int32) (numbers []int32,
 	}
 	var holds []sat.Lit
 	numberOf := map[sat.Lit]int32{}
-	for size := 1; len(holds) < len(near) && size <= explainNumbers; size *= 2 {
+	for size := 1; len(holds) < len(near) && size <= explainNumbers && s.Propagations < explainPropagations; size *= 2 {
 		for len(holds) < min(size, len(near)) {
 			cell := near[len(holds)]
 			var lits []sat.Lit

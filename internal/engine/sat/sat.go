@@ -218,11 +218,27 @@ func (s *Solver) SetPhase(l Lit) {
 // Focus puts l's variable ahead of all others in the order of decisions.
 func (s *Solver) Focus(l Lit) { s.order.lift(int32(l.Var())) }
 
+// Favor moves l's variable up the order of decisions, as if it had been in so
+// many conflicts.
+func (s *Solver) Favor(l Lit, conflicts float64) {
+	s.order.raise(int32(l.Var()), s.order.activity[l.Var()]+conflicts*s.order.step)
+}
+
 // Fixed reports whether the clauses are known to imply l.
 func (s *Solver) Fixed(l Lit) bool { return s.value[l] == isTrue && s.vars[l.Var()].level == 0 }
 
 // Value returns l's value in the last model found.
 func (s *Solver) Value(l Lit) bool { return s.model[l.Var()] != l.Negated() }
+
+// Block adds a clause against the model just found, and no other. Solve must
+// have been given no assumptions.
+func (s *Solver) Block() {
+	clause := make([]Lit, len(s.levels))
+	for i, start := range s.levels {
+		clause[i] = s.trail[start].Not()
+	}
+	s.Add(clause...)
+}
 
 // Core returns, after Unsatisfiable, some of the assumptions that cannot all
 // hold. If it is empty the clauses alone are unsatisfiable. The next Solve

@@ -24,8 +24,9 @@ type Trader struct {
 }
 
 const (
-	maxTradeVars  = 32
-	maxTradeSteps = 300
+	maxTradeVars   = 32
+	maxTradeSteps  = 300
+	maxTradeDegree = 48 // a class in more rules, such as a long wire, is in no small trade
 )
 
 // NewTrader returns a trader for the equations, with nothing pinned.
@@ -101,9 +102,11 @@ func (t *Trader) Find(v int32, wanted func(gain int) bool) []int32 {
 // extend flips v and tries to finish the trade with at most size flips in all.
 // It leaves v marked as tried, and in flipped if it succeeds.
 func (t *Trader) extend(v int32, size int) bool {
-	t.steps++
-	t.flipped, t.tried[v] = append(t.flipped, v), true
 	uses, before := t.uses[t.start[v]:t.start[v+1]], len(t.broken)
+	if t.tried[v] = true; len(uses) > maxTradeDegree {
+		return false
+	}
+	t.flipped, t.steps = append(t.flipped, v), t.steps+1
 	for _, u := range uses {
 		if t.excess[u.Var()] == 0 {
 			t.broken = append(t.broken, int32(u.Var()))

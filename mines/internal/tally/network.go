@@ -74,7 +74,7 @@ func (w *network) newLegs(n int) []leg {
 	return w.legs[start : start : start+n]
 }
 
-// estimate guesses the states of the union of two nodes, and the pairs of
+// estimate bounds the states of the union of two nodes, and guesses the pairs of
 // states that fit: each completed rule lets through one pair in as many as it
 // has values.
 func estimate(a, b *node) (states, pairs float64) {
@@ -99,7 +99,7 @@ func estimate(a, b *node) (states, pairs float64) {
 		states *= float64(l.values)
 	}
 	pairs = a.states * b.states / min(filter, max(a.states, b.states, 1))
-	return min(states, pairs), pairs
+	return min(states, a.states*b.states), pairs
 }
 
 // unite adds the union of two nodes, whose states the caller must set.

@@ -16,9 +16,10 @@ import (
 // of the time that the best one will take: sweeps across the board, which suit
 // lattices, and greedy trees with noise, which suit sparse webs.
 const (
+	maxSmallStates  = 64 // an estimate can be too low, so a table that has grown waits for a plan
 	smallStates     = 24
 	planCostPerTry  = 60_000  // for each node, in the units of a plan's cost
-	maxPlannedNodes = 1 << 20 // in all tries together
+	maxPlannedNodes = 1 << 18 // in all tries together
 	quarterTurns    = 4       // the sweeps along the rows and columns, which are tried first
 	sweepEvery      = 8
 	cellsPerTerm    = 10 // cells that lengthen a state's polynomial by one
@@ -27,7 +28,7 @@ const (
 
 // contract builds the tables of a part, and returns the last.
 func (c *Circuit) contract(p *system.Part) int32 {
-	w := &c.net
+	w, first := &c.net, len(c.tables)
 	w.reset(len(p.Rules))
 	w.nodes = slices.Grow(w.nodes, 2*len(p.Cells))
 	c.addBoxes(p)
@@ -44,14 +45,15 @@ func (c *Circuit) contract(p *system.Part) int32 {
 		live--
 	}
 	if live > 1 && c.err == nil {
-		c.follow(len(p.Rules))
+		c.follow(p, first)
 	}
 	return int32(len(c.tables) - 1)
 }
 
 func rateSmall(a, b *node) (float64, bool) {
-	states, _ := estimate(a, b)
-	return states - a.states - b.states, states <= max(smallStates, a.states, b.states)
+	states, pairs := estimate(a, b)
+	states = min(states, pairs)
+	return states - a.states - b.states, states <= max(smallStates, a.states, b.states) && max(a.states, b.states) <= maxSmallStates
 }
 
 // addBoxes adds a leaf for each set of cells that are in the same rules.
@@ -117,9 +119,10 @@ type planner struct {
 	cost, bestCost float64
 }
 
-// follow plans the joins of the nodes that are still live, and makes them.
-func (c *Circuit) follow(rules int) {
-	p := planner{rules: rules, polynomials: c.mode != Plain, random: rand.New(rand.NewPCG(1, 1))}
+// follow plans the joins of the nodes that are still live, and makes them. The
+// part's tables start at index first.
+func (c *Circuit) follow(part *system.Part, first int) {
+	p := planner{rules: len(part.Rules), polynomials: c.mode != Plain, random: rand.New(rand.NewPCG(1, 1))}
 	var ids []int32
 	for id, n := range c.net.nodes {
 		if n.into == none {
@@ -127,14 +130,12 @@ func (c *Circuit) follow(rules int) {
 		}
 	}
 	for try := 0; try == 0 || p.worthTry(try); try++ {
-		if p.try(c, try); c.err != nil {
+		if p.try(c, try); try == quarterTurns && p.bestCost > listAboveCost && c.list(part, first) || c.err != nil {
 			return
 		}
 	}
-	for _, step := range p.best {
-		if ids = append(ids, c.build(ids[step[0]], ids[step[1]])); c.err != nil {
-			return
-		}
+	for i := 0; i < len(p.best) && c.err == nil; i++ {
+		ids = append(ids, c.build(ids[p.best[i][0]], ids[p.best[i][1]]))
 	}
 }
 

@@ -38,10 +38,11 @@ const (
 )
 
 // A table is a node of the tree. A leaf has a box, and a state for each number
-// of mines in it; any other has two children.
+// of mines in it, or else a listing; any other has two children.
 type table struct {
 	left, right int32 // none in a leaf
 	cells       []int32
+	listing     *listing
 	fewest      int // the mines of a leaf's first state
 	keys        []uint64
 	states      int
@@ -197,6 +198,10 @@ func (c *Circuit) Solution(mines, nth int, mine func(cell int32)) {
 	chosen[len(chosen)-1] = choice{0, int32(mines), big.Word(nth)}
 	for i := len(c.tables) - 1; i >= 0; i-- {
 		t, want := &c.tables[i], chosen[i]
+		if t.listing != nil {
+			t.listing.solution(want.mines, int(want.nth), mine)
+			continue
+		}
 		if t.left == none { // the second filling of a box is the first, moved along
 			for _, cell := range t.cells[want.nth:][:want.mines] {
 				mine(cell)

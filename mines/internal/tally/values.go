@@ -22,6 +22,10 @@ var choose = func() (c [9][9]big.Word) {
 
 // evaluate computes a table's values from its children's.
 func (c *Circuit) evaluate(t *table) {
+	if t.listing != nil {
+		c.evaluateListing(t)
+		return
+	}
 	if t.left == none {
 		c.evaluateLeaf(t)
 		return
@@ -118,6 +122,10 @@ func (c *Circuit) Weigh(weights []big.Int, total *big.Int, share func(cells []in
 	sum, weight := c.vector(1, limit), new(big.Int)
 	for i := len(c.tables) - 1; i >= 0 && c.err == nil; i-- {
 		t := &c.tables[i]
+		if t.listing != nil {
+			c.weighListing(t, total, share)
+			continue
+		}
 		if t.left == none {
 			clear(sum.words)
 			for s := max(0, 1-t.fewest); s < t.states; s++ {
