@@ -2,6 +2,7 @@ package clues
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -58,39 +59,35 @@ func (s *search) runWithTotal(enough func(lower, upper int) bool) error {
 	if err != nil {
 		return err
 	}
-	sh.wait = func() bool { return !enough(s.bounds()) }
-	root := slices.Repeat([]ban{{gains: []int{0}}}, len(s.groups)+1)
-	err = s.each(len(s.groups), func(w *worker, i int) error { return sh.stock(w, i, anyMines, root[i]) })
-	if !errors.Is(err, errEnough) { // which groups were cut short would depend on timing
-		for _, shelf := range sh.shelves {
-			s.lower += shelf.floor
-		}
+	root := node{bans: slices.Repeat([]ban{{gains: []int{0}}}, len(s.groups)+1)}
+	if err := sh.explore(root, enough); !errors.Is(err, errEnough) {
+		return err
 	}
-	if err == nil {
-		err = sh.explore(node{root, s.lower})
-	}
-	if errors.Is(err, errEnough) {
-		return nil
-	}
-	return err
+	return nil
 }
 
-func (sh *shop) explore(root node) error {
-	_, upper := sh.bounds()
+func (sh *shop) explore(root node, enough func(lower, upper int) bool) error {
 	open, seen := []node{root}, map[string]bool{} // the lowest bound last
 	push := func(n node) {
-		if n.lower < upper {
-			at, _ := slices.BinarySearchFunc(open, n.lower-1, func(m node, lower int) int { return cmp.Compare(lower, m.lower) })
-			open = slices.Insert(open, at, n)
-		}
+		at, _ := slices.BinarySearchFunc(open, n.lower-1, func(m node, lower int) int { return cmp.Compare(lower, m.lower) })
+		open = slices.Insert(open, at, n)
 	}
-	for step := 0; len(open) > 0; step++ {
+	for step := 0; ; step++ {
+		_, upper := sh.bounds()
+		if len(open) == 0 || open[len(open)-1].lower >= upper {
+			sh.lower = upper
+			return nil
+		}
 		n := open[len(open)-1]
 		open, sh.lower = open[:len(open)-1], n.lower
-		if budget.Report(sh.options, "raising the lower bound", int64(n.lower), int64(upper)); step > patientSteps && !sh.wait() {
+		budget.Report(sh.options, "raising the lower bound", int64(n.lower), int64(upper))
+		if sh.hurried = enough(n.lower, upper); sh.hurried && step > patientSteps {
 			return errEnough
 		}
 		lower, children, done, err := sh.visit(n)
+		if err != nil && len(open) == 0 { // unfinished masters have left their bounds
+			sh.lower = max(sh.lower, sh.lastBound(n))
+		}
 		if done || err != nil {
 			return err
 		}
@@ -107,33 +104,54 @@ func (sh *shop) explore(root node) error {
 			}
 		}
 	}
-	sh.lower = upper
-	return nil
+}
+
+// seaFor returns the sea's plan under a node's ban, given the groups' mines.
+func (sh *shop) seaFor(n node, groupMines int) (seaPlan, bool) {
+	return sh.planSea(sh.board.Total-sh.sys.Known-groupMines, n.bans[len(sh.groups)])
+}
+
+func (sh *shop) cheapestFor(n node) (basket, error) {
+	return sh.cheapest(n.bans, func(groupMines int) int {
+		if sea, ok := sh.seaFor(n, groupMines); ok {
+			return sea.clues()
+		}
+		return impossible
+	})
+}
+
+// lastBound returns a node's bound after the search was stopped, if that is quick.
+func (sh *shop) lastBound(n node) int {
+	const mostGroups = 200
+	if len(sh.groups) > mostGroups {
+		return 0
+	}
+	sh.ctx = context.WithoutCancel(sh.ctx)
+	b, _ := sh.cheapestFor(n)
+	_, upper := sh.bounds()
+	return min(b.clues, upper)
 }
 
 // visit takes a node a step on: to a higher bound, to known offers, to its
 // children, or to the best plans of all.
 func (sh *shop) visit(n node) (lower int, children [][]ban, done bool, err error) {
-	room, seaBan := sh.board.Total-sh.sys.Known, n.bans[len(sh.groups)]
-	b, err := sh.cheapest(n.bans, func(groupMines int) int {
-		if sea, ok := sh.planSea(room-groupMines, seaBan); ok {
-			return sea.clues()
-		}
-		return impossible
-	})
-	if _, upper := sh.bounds(); err != nil || b.clues > n.lower || b.clues >= upper {
+	b, err := sh.cheapestFor(n)
+	if err != nil || b.clues > n.lower {
 		return b.clues, nil, false, err
 	}
-	offers, ready, err := sh.price(b, n.bans)
+	groupMines, reach := 0, 0 // reach is that of all the groups' trades together
+	for i, mines := range b.mines {
+		groupMines, reach = groupMines+mines, reach+len(sh.shelves[i].offers)-1
+	}
+	sea, _ := sh.seaFor(n, groupMines)
+	offers, ready, err := sh.price(b, n.bans, bit(sea.looseSafe > 0)-bit(sea.looseMines > 0))
 	if !ready {
 		return n.lower, nil, false, err
 	}
 	var gains [][]int
-	reach := 0 // of all the groups' trades together
-	for i, o := range offers {
-		gains, room, reach = append(gains, o.gains), room-b.mines[i], reach+len(sh.shelves[i].offers)-1
+	for _, o := range offers {
+		gains = append(gains, o.gains)
 	}
-	sea, _ := sh.planSea(room, seaBan)
 	var seaGains []int
 	for gain := 1; gain <= min(reach, sea.looseSafe+sea.looseMines); gain++ {
 		seaGains = append(seaGains, gain*(2*bit(sea.looseSafe > 0)-1))

@@ -43,10 +43,9 @@ func Exactly(ctx context.Context, b mines.Board, k int, kind Kind, o tsume.Optio
 // roomierPlans returns plans with at most k clues whose solution has at least k
 // mines on unknown cells, or nil if there are none.
 func (s *search) roomierPlans(k int) ([]plan, error) {
-	given := s.board.Count(mines.Mine)
 	// Most often any solution with k such mines will do, once it is made unique.
 	rich := s.board
-	rich.Total, rich.HasTotal = given+k, true
+	rich.Total, rich.HasTotal = s.board.Count(mines.Mine)+k, true
 	f, err := s.fill(rich)
 	if err != nil {
 		return nil, err
@@ -54,7 +53,7 @@ func (s *search) roomierPlans(k int) ([]plan, error) {
 	if f.close(); f.consistent {
 		solution, plans, clues := f.board(), make([]plan, len(s.groups)), s.sea.clues()
 		for i, g := range s.groups {
-			if plans[i], err = s.complete(g, plan{value: g.valuesIn(solution)}, false); err != nil {
+			if plans[i], err = s.complete(g, g.valuesIn(solution)); err != nil {
 				return nil, err
 			}
 			clues += plans[i].clues
@@ -63,6 +62,12 @@ func (s *search) roomierPlans(k int) ([]plan, error) {
 			return plans, nil
 		}
 	}
+	return s.shopForRoom(k)
+}
+
+// shopForRoom is roomierPlans, without its short cut.
+func (s *search) shopForRoom(k int) ([]plan, error) {
+	given := s.board.Count(mines.Mine)
 	shop, err := s.newShop()
 	if err != nil {
 		return nil, err
@@ -82,7 +87,7 @@ func (s *search) roomierPlans(k int) ([]plan, error) {
 		if err != nil || b.clues > k {
 			return nil, err
 		}
-		if offers, ready, err := shop.price(b, bans); ready || err != nil {
+		if offers, ready, err := shop.price(b, bans, 0); ready || err != nil {
 			return plansOf(offers), err
 		}
 	}

@@ -107,25 +107,34 @@ func (s *search) run(enough func(lower, upper int) bool) error {
 			return nil
 		}
 		budget.Report(s.options, "raising the lower bound", int64(lower), int64(upper))
-		err := s.each(len(s.groups), func(w *worker, i int) (err error) {
-			g := s.groups[i]
-			if g.lower == g.best.clues {
-				return nil
-			}
-			if g.master == nil {
-				if g.master, err = w.newMaster(g, ban{all: true}, anyMines); err != nil {
-					return err
-				}
-			}
-			if err = w.advance(g.master, effort, true); g.master.done {
-				g.master, g.trades = nil, nil
-			}
-			return err
-		})
-		if err != nil {
+		if err := s.each(len(s.groups), func(w *worker, i int) error { return w.narrow(s.groups[i], effort) }); err != nil {
 			return err
 		}
 	}
+}
+
+// narrow spends some effort on a group's bounds, where there is no total.
+func (w *worker) narrow(g *group, effort int64) (err error) {
+	if g.lower == g.best.clues {
+		return nil
+	}
+	if g.master == nil {
+		if g.master, err = w.newMaster(g, order{ban: ban{all: true}, mines: anyMines}); err != nil {
+			return err
+		}
+		g.master.ceiling = g.best.clues
+	}
+	m := g.master
+	err = w.advance(m, effort, func(p plan) error {
+		if p.clues < g.best.clues {
+			g.best, m.ceiling = p, p.clues
+		}
+		return nil
+	})
+	if g.lower = max(g.lower, m.cores); m.done {
+		g.master, g.trades = nil, nil
+	}
+	return err
 }
 
 // prepare solves the board, decides the cells that cannot vary, and gives each
@@ -140,6 +149,9 @@ func (s *search) prepare() error {
 	}
 	if s.consistent = answer(f.consistent); !f.consistent {
 		return nil
+	}
+	if err := f.drainSea(); err != nil {
+		return err
 	}
 	solution, settled := f.board(), f.sys.Board
 	budget.Report(s.options, "finding forced cells", 0, 0)
@@ -165,7 +177,7 @@ func (s *search) prepare() error {
 	err = s.each(len(s.groups), func(w *worker, i int) error {
 		g, err := w.newGroup(&s.sys.Parts[i], s.kind, solution)
 		if err == nil {
-			g.best, err = w.complete(g, g.best, s.board.HasTotal)
+			g.best, err = w.complete(g, g.best.value)
 			g.lower, s.groups[i] = min(1, g.best.clues), g
 		}
 		return err

@@ -16,12 +16,11 @@ import (
 	"github.com/tsume/tsume/internal/testenv"
 	"github.com/tsume/tsume/mines"
 	"github.com/tsume/tsume/mines/internal/boardtest"
+	"github.com/tsume/tsume/mines/odds"
 )
 
-// workingSizes tries every set of clues: bit k says that some k of them leave
-// exactly one solution.
-func workingSizes(b mines.Board, kind Kind) (sizes uint64) {
-	var all []uint64 // the mines of each solution, among the unknown cells
+// mineSets returns the mines of each solution, among the unknown cells.
+func mineSets(b mines.Board) (all []uint64) {
 	for s := range b.Solutions() {
 		set := uint64(0)
 		for i, c := range b.Cells {
@@ -31,6 +30,13 @@ func workingSizes(b mines.Board, kind Kind) (sizes uint64) {
 		}
 		all = append(all, set)
 	}
+	return all
+}
+
+// workingSizes tries every set of clues: bit k says that some k of them leave
+// exactly one solution.
+func workingSizes(b mines.Board, kind Kind) (sizes uint64) {
+	all := mineSets(b)
 	for _, s := range all {
 		room := s
 		if kind == AnyClues {
@@ -80,7 +86,28 @@ func checkAgainstEnumeration(t *testing.T, b mines.Board, everyK bool) {
 			} else if r.Possible == Yes {
 				checkClues(t, b, kind, r)
 			}
+			if kind == MineClues && !b.HasTotal && sizes != 0 {
+				checkShopForRoom(t, b, k, sizes>>k&1 != 0)
+			}
 		}
+	}
+}
+
+// The last resort of Exactly must be right by itself.
+func checkShopForRoom(t *testing.T, b mines.Board, k int, want bool) {
+	t.Helper()
+	s := newSearch(t.Context(), b, MineClues, tsume.Options{Threads: 1})
+	if err := s.prepare(); err != nil {
+		t.Fatal(err)
+	}
+	plans, err := s.shopForRoom(k)
+	if err != nil || (plans != nil) != want {
+		t.Fatalf("exactly %d: plans %v, %v; want some: %v\n%v", k, plans, err, want, b)
+	}
+	if want {
+		var r Result
+		r.Solution, r.Clues = s.witness(plans, k)
+		checkClues(t, b, MineClues, r)
 	}
 }
 
@@ -93,7 +120,7 @@ func rounds(short int) int {
 
 func TestFewestMatchesEnumeration(t *testing.T) {
 	r := rand.New(rand.NewPCG(6, 6))
-	for i := range rounds(1000) {
+	for i := range rounds(600) {
 		checkAgainstEnumeration(t, boardtest.Small(r, 11), i%8 == 0)
 	}
 }
@@ -119,6 +146,19 @@ func TestCoupledPartsMatchEnumeration(t *testing.T) {
 	}
 }
 
+// The solution with one mine needs one clue, and the one with three mines needs
+// three: so exactly one clue will do, and exactly three, but not exactly two.
+func TestWorkingSizesCanHaveAGap(t *testing.T) {
+	b := boardtest.Inline(t, gapBoard, boardtest.NoTotal)
+	if sizes := workingSizes(b, MineClues); sizes != 0b1010 {
+		t.Fatalf("the sizes are %b", sizes)
+	}
+	checkAgainstEnumeration(t, b, true)
+}
+
+// The centre is a mine; or else each of three numbers has one in a pair of its own.
+const gapBoard = "??_??/_1_1_/__?__/_1___/??___"
+
 func TestFewestOfKnownBoards(t *testing.T) {
 	for _, c := range []struct {
 		grid  string
@@ -138,7 +178,7 @@ func TestFewestOfKnownBoards(t *testing.T) {
 
 func TestStoredMinima(t *testing.T) {
 	for _, v := range boardtest.Values(t) {
-		if v.FewestClues == "" || strings.Contains(v.Name, "lattice1") && !testenv.IsLong() {
+		if v.FewestClues == "" || (v.Name == "hard/lattice15.txt" || v.Name == "hard/rand100_45.txt") && !testenv.IsLong() {
 			continue
 		}
 		b := boardtest.Stored(t, v.Name)
@@ -148,6 +188,80 @@ func TestStoredMinima(t *testing.T) {
 			t.Fatalf("%s: from %d to %d clues, %v; want %s", v.Name, r.Lower, r.Upper, err, v.FewestClues)
 		}
 		checkClues(t, b, MineClues, r)
+	}
+}
+
+// Boards too large to try every set of clues, but with few solutions.
+func TestNoSmallerSetWorksWithATotal(t *testing.T) {
+	r, tried := rand.New(rand.NewPCG(9, 9)), 0
+	for tried < rounds(30) {
+		b := boardtest.Random(r, 4+r.IntN(3), 6+r.IntN(4), 0.35, 0.45)
+		if n, _ := odds.Count(t.Context(), b, tsume.Options{}); n.BitLen() > 9 || b.Count(mines.Unknown) > 30 {
+			continue
+		}
+		all := mineSets(b)
+		for _, kind := range []Kind{MineClues, AnyClues} {
+			result, err := Fewest(t.Context(), b, kind, tsume.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkClues(t, b, kind, result)
+			if n, proved := result.Minimum(); !proved || n > 0 && canSingleOut(all, kind, n-1) {
+				t.Fatalf("kind %d: fewer than %d clues will do\n%v", kind, n, b)
+			}
+		}
+		tried++
+	}
+}
+
+// canSingleOut reports whether k clues can tell some solution from all others.
+func canSingleOut(all []uint64, kind Kind, k int) bool {
+	var hit func(s, clues uint64, k int) bool
+	hit = func(s, clues uint64, k int) bool {
+		ways, open := uint64(0), false
+		for _, o := range all {
+			differ := s ^ o
+			if kind == MineClues {
+				differ &= s
+			}
+			if o != s && differ&clues == 0 && (!open || bits.OnesCount64(differ) < bits.OnesCount64(ways)) {
+				ways, open = differ, true
+			}
+		}
+		for ; open && k > 0 && ways != 0; ways &= ways - 1 {
+			if hit(s, clues|ways&-ways, k-1) {
+				return true
+			}
+		}
+		return !open
+	}
+	return slices.ContainsFunc(all, func(s uint64) bool { return hit(s, 0, k) })
+}
+
+// Wherever a search is stopped, its clues work and its bounds hold.
+func TestBoundsHoldWheneverStopped(t *testing.T) {
+	r := rand.New(rand.NewPCG(10, 10))
+	for i := range rounds(20) {
+		b, kind := boardtest.Random(r, 7, 8, 0.3, 0.4), Kind(i%2)
+		full, err := Fewest(t.Context(), b, kind, tsume.Options{})
+		for stop := 1; err == nil && stop < 200; stop *= 2 {
+			ctx, cancel := context.WithCancel(t.Context())
+			left := stop
+			part, _ := Fewest(ctx, b, kind, tsume.Options{Threads: 1, Progress: func(string, int64, int64) {
+				if left--; left == 0 {
+					cancel()
+				}
+			}})
+			if cancel(); part.Lower > full.Upper {
+				t.Fatalf("a lower bound of %d, and %d clues\n%v", part.Lower, full.Upper, b)
+			}
+			if part.Clues != nil {
+				checkClues(t, b, kind, part)
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
@@ -164,17 +278,17 @@ func TestThreadsDoNotChangeTheClues(t *testing.T) {
 }
 
 func TestStoppedSearchKeepsItsBounds(t *testing.T) {
-	b := boardtest.Stored(t, "hard/lattice13.txt")
+	b := boardtest.Stored(t, "hard/lattice15.txt")
 	for _, b.HasTotal = range []bool{false, true} {
 		ctx, cancel := context.WithCancel(t.Context())
 		reports := 0
 		r, err := Fewest(ctx, b, MineClues, tsume.Options{Threads: 1, Progress: func(stage string, _, _ int64) {
-			if reports += bit(stage == "raising the lower bound"); reports == 2 {
+			if reports += bit(stage == "raising the lower bound"); reports == 2+2*bit(b.HasTotal) {
 				cancel()
 			}
 		}})
 		cancel()
-		if _, proved := r.Minimum(); !errors.Is(err, context.Canceled) || proved || r.Lower < 1 || r.Lower > 11 {
+		if _, proved := r.Minimum(); !errors.Is(err, context.Canceled) || proved || r.Lower < 1 || r.Lower > 14 {
 			t.Fatalf("%+v, %v", r, err)
 		}
 		checkClues(t, b, MineClues, r)

@@ -1,8 +1,6 @@
 package clues
 
 import (
-	"slices"
-
 	"github.com/tsume/tsume/internal/engine/sat"
 	"github.com/tsume/tsume/mines"
 	"github.com/tsume/tsume/mines/internal/system"
@@ -11,70 +9,43 @@ import (
 // tidyPropagations limits a pass over a part whose early end costs only quality.
 const tidyPropagations = 5_000_000
 
-// complete adds clues to a plan until its solution is the only one, and then
-// drops those that it can. A trade that only adds mines cannot be stopped by a
-// mine clue, so it is made. But with keep, the solution stays as it is and
-// trades that add mines may be left, for a total to rule out.
-func (w *worker) complete(g *group, from plan, keep bool) (plan, error) {
-	p := plan{value: slices.Clone(from.value), pinned: make([]bool, len(from.value))}
-	copy(p.pinned, from.pinned)
+// complete pins variables until a solution is the only one, and then unpins
+// those that it can. Mine clues are always enough for that: every cell of a part
+// is next to a number, so every trade takes some mine away.
+func (w *worker) complete(g *group, value []bool) (plan, error) {
+	p := plan{value: value, pinned: make([]bool, len(value))}
 	g.use(p)
-	wanted := func(gain int) bool { return !keep || gain <= 0 }
-	for v := range int32(len(p.value)) {
+	for v := range int32(len(value)) {
 		if v%pollVars == 0 && w.ctx.Err() != nil {
 			return plan{}, w.ctx.Err()
 		}
-		for trade := g.trader.Find(v, wanted); trade != nil; trade = g.trader.Find(v, wanted) {
+		for trade := g.trader.Find(v, anyGain); trade != nil; trade = g.trader.Find(v, anyGain) {
 			g.stop(p, trade)
 		}
 	}
-	for again := true; again; {
-		var err error
-		if again, err = w.stopFarTrades(g, p, keep); err != nil {
-			return plan{}, err
+	err := w.loadPlan(g, p)
+	for more := true; more && err == nil; {
+		if more, err = w.satisfiable(); more {
+			w.sat.Add(g.stop(p, w.flips(value)))
 		}
 	}
-	err := w.dropSpareClues(g, p)
+	if err == nil {
+		err = w.dropSpareClues(g, p)
+	}
 	p.clues = count(p.pinned)
 	return p, err
 }
 
-// stop pins the busiest variable of a trade or, if none can be pinned, makes
-// the trade and returns none.
-func (g *group) stop(p plan, trade []int32) (pinned int32) {
-	pinned = none
+// stop pins the busiest variable of a trade, and returns it with its value.
+func (g *group) stop(p plan, trade []int32) sat.Lit {
+	best := int32(none)
 	for _, v := range trade {
-		if g.canPin(v, p.value[v]) && (pinned == none || g.trader.Degree(v) > g.trader.Degree(pinned)) {
-			pinned = v
+		if g.canPin(v, p.value[v]) && (best == none || g.trader.Degree(v) > g.trader.Degree(best)) {
+			best = v
 		}
 	}
-	if pinned == none {
-		g.trader.Apply(trade)
-	} else {
-		p.pinned[pinned] = true
-	}
-	return pinned
-}
-
-// stopFarTrades stops the trades that only the SAT solver finds, and reports
-// whether it had to change the solution, so that there may be more.
-func (w *worker) stopFarTrades(g *group, p plan, keep bool) (again bool, err error) {
-	if err := w.loadPlan(g, p); err != nil {
-		return false, err
-	}
-	if keep {
-		w.sat.Add(slices.DeleteFunc(differing(p.value), func(l sat.Lit) bool { return !g.canPin(int32(l.Var()), l.Negated()) })...)
-	}
-	for {
-		if ok, err := w.satisfiable(); !ok {
-			return false, err
-		}
-		v := g.stop(p, w.flips(p.value))
-		if v == none {
-			return true, nil
-		}
-		w.sat.Add(sat.Pos(int(v)).Is(p.value[v]))
-	}
+	p.pinned[best] = true
+	return sat.Pos(int(best)).Is(p.value[best])
 }
 
 // dropSpareClues unpins each variable that the other clues force.

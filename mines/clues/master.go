@@ -16,9 +16,12 @@ import (
 // cannot all hold raises the lower bound by one, and gives way to the assumption
 // that at most one of them fails. So a choice under all the assumptions has as
 // many pins as the bound, and the first that allows no banned trade is best.
+//
+// Where a mine more in the group saves the sea a clue, or costs it one, each
+// variable's worse value is counted beside the pins.
 type master struct {
 	*group
-	ban    ban
+	order
 	solver *sat.Solver
 	pin    []sat.Lit // by variable
 	loose  []sat.Lit // by literal of the group: true if that holds and is not pinned
@@ -26,11 +29,23 @@ type master struct {
 	assumed []sat.Lit
 	bounds  map[sat.Lit]bound // what the assumptions about counters say
 	waiting []bound           // to be assumed once the present assumptions can hold
-	cores   int               // the lower bound
+	cores   int               // the lower bound on the cost
+	ideal   int               // the mines if every variable had its better value
 
-	done  bool
-	found *plan // once done: the best, or nil if there is none
+	ceiling int // a cost that the caller can already reach; the search ends there
+	done    bool
+	found   *plan // once done: the best, or nil if there is none below the ceiling
 }
+
+// An order says what a master is to find.
+type order struct {
+	ban   ban
+	mines int // that the solution must have, or anyMines
+	worth int // of a mine, in clues: -1, 0 or 1
+}
+
+// line returns the bound that a master has proved for solutions with so many mines.
+func (m *master) line(mines int) int { return m.cores - m.worth*(m.ideal-mines) }
 
 // A bound says that fewer than n of a counter's literals are true.
 type bound struct {
@@ -45,10 +60,9 @@ const (
 	corePropagations = 2_000_000
 )
 
-// newMaster starts a search among the solutions with so many mines.
-func (w *worker) newMaster(g *group, b ban, mines int) (*master, error) {
+func (w *worker) newMaster(g *group, o order) (*master, error) {
 	s := sat.New(w.memory)
-	m := &master{group: g, ban: b, solver: s, bounds: map[sat.Lit]bound{}}
+	m := &master{group: g, order: o, solver: s, bounds: map[sat.Lit]bound{}, ceiling: impossible}
 	if err := g.eq.Encode(w.ctx, s); err != nil {
 		return nil, err
 	}
@@ -73,10 +87,25 @@ func (w *worker) newMaster(g *group, b ban, mines int) (*master, error) {
 	for _, t := range g.trades {
 		m.forbid(t)
 	}
-	if mines == anyMines {
+	m.countMines()
+	if o.mines == anyMines {
 		return m, nil
 	}
-	return m, w.requireCount(s, g.eq.Lit, mines, mines)
+	return m, w.requireCount(s, g.eq.Lit, o.mines, o.mines)
+}
+
+// countMines assumes each variable's better value, once for each clue that it is worth.
+func (m *master) countMines() {
+	better := make([]bool, m.eq.Vars)
+	for v, gain := range m.trader.Gain {
+		better[v] = gain*m.worth > 0
+		for range max(gain*m.worth, -gain*m.worth) {
+			l := m.solver.NewVar()
+			m.solver.Add(l.Not(), sat.Pos(v).Is(better[v]))
+			m.assumed = append(m.assumed, l)
+		}
+	}
+	m.ideal = m.group.mines(better)
 }
 
 // breakSymmetry puts the mines first among cells that can be swapped.
@@ -108,23 +137,20 @@ func (m *master) forbid(t trade) {
 }
 
 // advance searches until the master is done or has spent so much more effort,
-// in propagations. If it may use the group's bounds, it keeps them up to date.
-func (w *worker) advance(m *master, effort int64, bounding bool) error {
+// in propagations. It calls valid with each plan that allows no banned trade.
+func (w *worker) advance(m *master, effort int64, valid func(plan) error) error {
 	const conflictsPerCall = 1000
 	s := m.solver
 	for start := s.Propagations; !m.done && s.Propagations-start < effort; {
 		status, err := s.SolveWithin(w.ctx, conflictsPerCall, m.assumed...)
 		switch status {
 		case sat.Satisfiable:
-			err = w.refine(m, bounding)
+			err = w.refine(m, valid)
 		case sat.Unsatisfiable:
 			m.relax(w)
 		case sat.Unknown:
 		}
-		if bounding {
-			m.lower = max(m.lower, m.cores)
-			m.done = m.lower == m.best.clues
-		}
+		m.done = m.done || m.cores >= m.ceiling
 		if err != nil {
 			return err
 		}
@@ -160,7 +186,7 @@ func (m *master) relax(w *worker) {
 
 // refine looks at the solver's choice: it learns the trades that the choice
 // allows or, if there are none, assumes the waiting bounds or is done.
-func (w *worker) refine(m *master, bounding bool) error {
+func (w *worker) refine(m *master, valid func(plan) error) error {
 	p := plan{value: make([]bool, m.eq.Vars), pinned: make([]bool, m.eq.Vars)}
 	for v := range p.value {
 		p.value[v], p.pinned[v] = m.solver.Value(sat.Pos(v)), m.solver.Value(m.pin[v])
@@ -183,10 +209,7 @@ func (w *worker) refine(m *master, bounding bool) error {
 		m.learn(flips, met)
 		return err
 	}
-	if bounding && p.clues < m.best.clues {
-		m.best = p
-	}
-	if p.clues == m.cores {
+	if p.clues == m.line(m.group.mines(p.value)) {
 		m.done, m.found = true, &p
 	}
 	for _, b := range m.waiting {
@@ -196,7 +219,7 @@ func (w *worker) refine(m *master, bounding bool) error {
 		}
 	}
 	m.waiting = m.waiting[:0]
-	return nil
+	return valid(p)
 }
 
 // learn records a trade from the trader's solution, and marks its variables.

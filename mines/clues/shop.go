@@ -7,6 +7,7 @@ import (
 
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/budget"
+	"github.com/tsume/tsume/mines"
 	"github.com/tsume/tsume/mines/internal/system"
 )
 
@@ -19,17 +20,25 @@ const impossible = math.MaxInt32 / 2 // clues; two may be added
 type shop struct {
 	*search
 	shelves []shelf // by group
-	// wait is asked, when a master takes long, whether to go on.
-	wait func() bool
+	// hurried says that the bounds are enough, so a master that takes long may be given up.
+	hurried bool
 }
 
 type shelf struct {
-	fewest int       // mines
-	floor  int       // clues, whatever the mines
+	fewest int // mines
+	lines  []line
 	offers [][]offer // by mines above the fewest
 }
 
-// An offer is the best plan under a ban.
+// A line bounds the clues under a ban for every number of mines at once. A
+// master finds one with no totalizer, which is much easier.
+type line struct {
+	order
+	atZero int
+}
+
+// An offer is the best plan under a ban or, if it has no solution, only a lower
+// bound on its clues.
 type offer struct {
 	plan
 	ban   ban
@@ -46,7 +55,7 @@ type basket struct {
 var errEnough = errors.New("the bounds are enough")
 
 func (s *search) newShop() (*shop, error) {
-	sh := &shop{search: s, shelves: make([]shelf, len(s.groups)), wait: func() bool { return true }}
+	sh := &shop{search: s, shelves: make([]shelf, len(s.groups))}
 	for i, g := range s.groups {
 		_, lo, ways, err := s.tally([]system.Part{*g.Part}, s.board.Cols)
 		if errors.Is(err, tsume.ErrLimit) { // the masters will find out which numbers are possible
@@ -69,10 +78,22 @@ func (b ban) within(c ban) bool {
 	return c.all || !b.all && !slices.ContainsFunc(b.gains, func(gain int) bool { return !c.has(gain) })
 }
 
+// cost is a quote for the knapsack, in which a known offer wins a tie.
+func (sh *shelf) cost(mines int, b ban) int64 {
+	clues, known := sh.quote(mines, b)
+	return int64(clues)*tieRoom + int64(bit(known == nil))
+}
+
+const tieRoom = mines.MaxCells // more than there are groups
+
 // quote returns a lower bound on the clues for so many mines, and an offer that
 // meets it if one is known.
 func (sh *shelf) quote(mines int, b ban) (clues int, best *offer) {
-	clues = sh.floor
+	for _, l := range sh.lines {
+		if l.ban.within(b) {
+			clues = max(clues, min(impossible, l.atZero+l.worth*mines))
+		}
+	}
 	offers := sh.offers[mines-sh.fewest]
 	for _, o := range offers {
 		if o.ban.within(b) {
@@ -80,7 +101,7 @@ func (sh *shelf) quote(mines int, b ban) (clues int, best *offer) {
 		}
 	}
 	for i, o := range offers {
-		if o.clues == clues && !slices.ContainsFunc(o.gains, b.has) {
+		if o.clues == clues && o.value != nil && !slices.ContainsFunc(o.gains, b.has) {
 			return clues, &offers[i]
 		}
 	}
@@ -91,45 +112,45 @@ func (sh *shelf) quote(mines int, b ban) (clues int, best *offer) {
 // rest of the board needs for each number of mines in the groups.
 func (sh *shop) cheapest(bans []ban, rest func(groupMines int) int) (basket, error) {
 	// costs[i][m] is for the first i groups, with m mines above their fewest.
-	costs, fewest, reserved := [][]int32{{0}}, 0, int64(0)
+	costs, fewest, reserved := [][]int64{{0}}, 0, int64(0)
 	defer func() { sh.memory.Release(reserved) }()
 	for i := range sh.shelves {
 		shelf, before := &sh.shelves[i], costs[i]
 		size := len(before) + len(shelf.offers) - 1
-		if err := errors.Join(sh.ctx.Err(), sh.memory.Reserve(4*int64(size), "the choices of mines")); err != nil {
+		if err := errors.Join(sh.ctx.Err(), sh.memory.Reserve(8*int64(size), "the choices of mines")); err != nil {
 			return basket{}, err
 		}
-		reserved += 4 * int64(size)
-		after := slices.Repeat([]int32{impossible}, size)
+		reserved += 8 * int64(size)
+		after := slices.Repeat([]int64{impossible * tieRoom}, size)
 		for m := range shelf.offers {
-			clues, _ := shelf.quote(shelf.fewest+m, bans[i])
+			more := shelf.cost(shelf.fewest+m, bans[i])
 			for n, cost := range before {
-				after[n+m] = min(after[n+m], cost+int32(clues))
+				after[n+m] = min(after[n+m], cost+more)
 			}
 		}
 		costs, fewest = append(costs, after), fewest+shelf.fewest
 	}
-	b, at := basket{mines: make([]int, len(sh.shelves)), clues: impossible}, 0
+	least, at := int64(impossible*tieRoom), 0
 	for m, cost := range costs[len(sh.shelves)] {
-		if clues := int(cost) + rest(fewest+m); clues < b.clues {
-			b.clues, at = clues, m
+		if cost += int64(rest(fewest+m)) * tieRoom; cost < least {
+			least, at = cost, m
 		}
 	}
+	b := basket{mines: make([]int, len(sh.shelves)), clues: int(least / tieRoom)}
 	for i := len(sh.shelves) - 1; i >= 0 && b.clues < impossible; i-- {
-		shelf, pick := &sh.shelves[i], none
-		for m := max(0, at-len(costs[i])+1); m <= min(at, len(shelf.offers)-1); m++ {
-			clues, known := shelf.quote(shelf.fewest+m, bans[i])
-			if costs[i][at-m]+int32(clues) == costs[i+1][at] && (pick == none || known != nil) {
-				pick = m
-			}
+		shelf, m := &sh.shelves[i], max(0, at-len(costs[i])+1)
+		for costs[i][at-m]+shelf.cost(shelf.fewest+m, bans[i]) != costs[i+1][at] {
+			m++
 		}
-		b.mines[i], at = shelf.fewest+pick, at-pick
+		b.mines[i], at = shelf.fewest+m, at-m
 	}
 	return b, nil
 }
 
-// price returns the offers for a basket if all are known. If not, it finds them.
-func (sh *shop) price(b basket, bans []ban) (offers []*offer, ready bool, err error) {
+// price returns the offers for a basket if all are known. If not, it learns
+// something of each unknown one: the line for what a mine is worth to the rest
+// of the board or, failing that, the offer itself.
+func (sh *shop) price(b basket, bans []ban, worth int) (offers []*offer, ready bool, err error) {
 	offers = make([]*offer, len(sh.shelves))
 	for i := range offers {
 		_, offers[i] = sh.shelves[i].quote(b.mines[i], bans[i])
@@ -137,41 +158,75 @@ func (sh *shop) price(b basket, bans []ban) (offers []*offer, ready bool, err er
 	if !slices.Contains(offers, nil) {
 		return offers, true, nil
 	}
-	return nil, false, sh.each(len(offers), func(w *worker, i int) error {
-		if offers[i] != nil {
-			return nil
+	return nil, false, sh.stockAll(func(i int) (order, bool) {
+		shelf := &sh.shelves[i]
+		if len(shelf.offers) == 1 || slices.ContainsFunc(shelf.lines, func(l line) bool { return l.worth == worth && bans[i].within(l.ban) && l.ban.within(bans[i]) }) {
+			return order{bans[i], b.mines[i], 0}, offers[i] == nil
 		}
-		return sh.stock(w, i, b.mines[i], bans[i])
+		return order{bans[i], anyMines, worth}, offers[i] == nil
 	})
 }
 
-// stock finds the best plan of a group with so many mines, and shelves it.
-func (sh *shop) stock(w *worker, i, mines int, b ban) error {
-	g, shelf := sh.groups[i], &sh.shelves[i]
-	m, err := w.newMaster(g, b, mines)
-	for err == nil {
-		err = w.advance(m, firstEffort, false)
-		if mines == anyMines {
-			shelf.floor = m.cores
+// stockAll fills the orders that are wanted. A group that gives up in a hurry
+// does not stop the others, or the outcome would depend on timing.
+func (sh *shop) stockAll(wanted func(i int) (order, bool)) error {
+	done := make([]bool, len(sh.groups))
+	err := sh.each(len(sh.groups), func(w *worker, i int) (err error) {
+		done[i] = true
+		if o, ok := wanted(i); ok {
+			done[i], err = sh.stock(w, i, o)
 		}
-		if m.done || err != nil {
-			break
-		}
-		if budget.Report(w.options, "raising the lower bound", 0, 0); !sh.wait() {
-			err = errEnough
-		}
-	}
-	if err != nil {
 		return err
+	})
+	if err == nil && slices.Contains(done, false) {
+		return errEnough
 	}
-	o := offer{plan: plan{clues: impossible}, ban: b}
-	if m.found != nil {
-		o.plan, mines = *m.found, g.mines(m.found.value)
-		if o.gains, err = w.gains(g, o.plan); err != nil {
+	return err
+}
+
+// stock runs a master for a group, and shelves what it proves.
+func (sh *shop) stock(w *worker, i int, o order) (done bool, err error) {
+	g, shelf := sh.groups[i], &sh.shelves[i]
+	m, err := w.newMaster(g, o)
+	if err != nil {
+		return false, err
+	}
+	for first := true; err == nil && !m.done && (first || !sh.hurried); first = false {
+		budget.Report(w.options, "raising the lower bound", 0, 0)
+		err = w.advance(m, firstEffort, func(p plan) error { return sh.improve(w, g, p) })
+	}
+	if m.done && m.found == nil {
+		m.cores = impossible
+	}
+	best, mines := offer{plan: plan{clues: m.cores}, ban: o.ban}, o.mines
+	if m.found != nil && err == nil {
+		var gains []int
+		if gains, err = w.gains(g, *m.found); err == nil {
+			best, mines = offer{*m.found, o.ban, gains}, g.mines(m.found.value)
+		}
+	}
+	if o.mines == anyMines {
+		shelf.lines = append(shelf.lines, line{o, m.line(0)})
+	}
+	if mines != anyMines {
+		shelf.offers[mines-shelf.fewest] = append(shelf.offers[mines-shelf.fewest], best)
+	}
+	return m.done, err
+}
+
+// improve makes a plan a group's best so far if it has fewer clues for as many
+// mines, and its trades cannot cancel another's: it is alone, or they only add
+// mines, as those of the sea and of the other best plans do until the search ends.
+func (sh *shop) improve(w *worker, g *group, p plan) error {
+	if !sh.board.HasTotal || p.clues >= g.best.clues || g.mines(p.value) != g.mines(g.best.value) {
+		return nil
+	}
+	if len(sh.groups) > 1 || sh.sea.looseSafe > 0 {
+		if gains, err := w.gains(g, p); err != nil || slices.ContainsFunc(gains, func(gain int) bool { return gain <= 0 }) {
 			return err
 		}
 	}
-	shelf.offers[mines-shelf.fewest] = append(shelf.offers[mines-shelf.fewest], o)
+	g.best = p
 	return nil
 }
 

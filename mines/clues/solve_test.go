@@ -123,28 +123,24 @@ func TestSolveLargeBoards(t *testing.T) {
 	}
 }
 
-// One wrong number in a large board is found, whether or not propagation sees it.
+// An odd ring of pairs with one mine each, which propagation cannot see, is
+// found where it hangs from a large lattice.
 func TestSolveFindsLocalContradictions(t *testing.T) {
-	r := rand.New(rand.NewPCG(5, 5))
-	b := boardtest.Random(r, 80, 80, 0.4, 0.4)
-	b.HasTotal = false
-	// An odd ring of pairs with one mine each.
-	ring := boardtest.Inline(t, oddRing, boardtest.NoTotal)
+	b := mines.New(81, 81, mines.Unknown)
+	for i := range b.Cells {
+		if p := b.Pos(i); p.Row%2 == 0 && p.Col%2 == 0 {
+			b.Cells[i] = '3'
+		}
+	}
+	ring := boardtest.Inline(t, "__?__/_1_1_/_?1?_/_____", boardtest.NoTotal)
 	for i, c := range ring.Cells {
-		p := ring.Pos(i)
-		b.Set(mines.Pos{Row: 40 + p.Row, Col: 40 + p.Col}, c)
+		b.Set(mines.Pos{Row: 60 + ring.Pos(i).Row, Col: 59 + ring.Pos(i).Col}, c)
 	}
 	v, err := Solve(t.Context(), b, tsume.Options{})
-	if err != nil || v.Consistent != No || !v.Conflict.Minimal || len(v.Conflict.Numbers) > 20 {
+	if err != nil || v.Consistent != No || fmt.Sprint(v.Conflict) != "{[62,61 62,63 63,62] false true}" {
 		t.Fatalf("%v, %+v, %v", v.Consistent, v.Conflict, err)
 	}
-	checkConflict(t, b, v.Conflict)
-	if v := checkSolve(t, ring, 0); len(v.Conflict.Numbers) != 3 {
-		t.Errorf("the ring's conflict is %+v", v.Conflict)
-	}
 }
-
-const oddRing = "_?_/1_1/?1?"
 
 // A wire longer than any window: its ends agree or they do not.
 func TestSolveLongWires(t *testing.T) {

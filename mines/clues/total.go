@@ -72,6 +72,22 @@ func (f *filling) outOfReach() bool {
 	return f.sys.Board.Total < least || f.sys.Board.Total > least+uncovered
 }
 
+// drainSea moves mines out of the sea, where each would need a clue, as far as
+// small trades and the total allow.
+func (f *filling) drainSea() error {
+	if !f.sys.Board.HasTotal {
+		return nil
+	}
+	richer := func(gain int) bool { return 0 < gain && gain <= f.spare }
+	for i := 0; i < len(f.pieces) && f.spare > 0; i++ {
+		if err := f.trade(&f.pieces[i], richer, func() bool { return f.spare > 0 }); err != nil {
+			return err
+		}
+	}
+	f.seaMines = f.sys.Sea[:f.spare]
+	return nil
+}
+
 func (f *filling) moveKeepingTotal() (moved bool, err error) {
 	sea := f.sys.Sea
 	if 0 < f.spare && f.spare < len(sea) {
