@@ -7,6 +7,7 @@ import (
 	"github.com/tsume/tsume/internal/ask/papers"
 	"github.com/tsume/tsume/internal/ask/puyo"
 	"github.com/tsume/tsume/internal/ask/quixo"
+	"github.com/tsume/tsume/internal/ask/reduce"
 	"github.com/tsume/tsume/internal/ask/wells"
 	"github.com/tsume/tsume/internal/question"
 )
@@ -19,6 +20,7 @@ func Topics() []question.Topic {
 		puyo.Topic(),
 		quixo.Topic(),
 		wells.Topic(),
+		reduce.Topic(),
 	}
 	return append(topics, papers.Topic(topics))
 }
