@@ -86,6 +86,21 @@ func TestBestWidths(t *testing.T) {
 	}
 }
 
+func TestBestWidthsNeedNoSpacerFromSevenColors(t *testing.T) {
+	last := 20
+	if testenv.IsLong() {
+		last = MaxColors
+	}
+	for k := 7; k <= last; k++ {
+		triples := k * (k - 1) * (k - 2) / 2
+		for g, want := range map[wells.Game]int{wells.Columns: triples, wells.Panic: triples + k*(k-1)/2 + (k+1)/2*2} {
+			if l, err := Best(t.Context(), g, k); err != nil || l.Width() != want {
+				t.Errorf("%v, %d colours: width %d, %v; want %d", g, k, l.Width(), err, want)
+			}
+		}
+	}
+}
+
 func TestQuickLayoutsLast(t *testing.T) {
 	cache := survive.Cache{Trust: true} // each certificate is verified whole
 	for _, c := range []struct {
