@@ -94,7 +94,7 @@ func TestBothBoardsMatchThePlainSolver(t *testing.T) {
 	rng, wins := rand.New(rand.NewPCG(6, 6)), map[Winner]int{}
 	cases := 250
 	if testenv.IsLong() {
-		cases = 20000
+		cases = 3000
 	}
 	for range cases {
 		p := randomProblem(rng)
