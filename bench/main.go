@@ -35,6 +35,7 @@ func suites() []suite {
 		minesSuite(),
 		quixoSuite(),
 		wellsSuite(),
+		reduceSuite(),
 	}
 }
 

@@ -10,6 +10,8 @@ package circuit
 import (
 	"slices"
 
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/mines"
 	"github.com/tsume/tsume/reduce"
@@ -19,6 +21,9 @@ import (
 // MaxCells is the largest board that is built. Its file can still be read, with a
 // solution in it.
 const MaxCells = 25_000_000
+
+// buildCellBytes is what a cell of the board takes, with its text and its share of a gadget.
+const buildCellBytes = 8
 
 // variableColumn is where the variables are read: its unknown cells, from the
 // top, are their values.
@@ -39,16 +44,16 @@ type Instance struct {
 
 // Build returns, for SAT, a board with one solution for each model. For UQSAT it
 // returns one that K = |X| clues can make unique exactly if the formula is in UQSAT.
-func Build(f *Formula) (*Instance, error) { return build(f, false) }
+func Build(f *Formula, opts tsume.Options) (*Instance, error) { return build(f, false, opts) }
 
 // BuildAsPrinted returns the board of the construction that Sekiguchi's summary
 // prints: each variable of X is the exclusive or of two free inputs, and K is
 // 2|X|. It is not a reduction: spare clues can settle Y.
-func BuildAsPrinted(f *Formula) (*Instance, error) {
+func BuildAsPrinted(f *Formula, opts tsume.Options) (*Instance, error) {
 	if !f.unique {
 		return nil, textin.Errorf("the printed construction is for UQSAT, not for SAT")
 	}
-	return build(f, true)
+	return build(f, true, opts)
 }
 
 type builder struct {
@@ -60,7 +65,7 @@ type builder struct {
 	notLane int
 }
 
-func build(f *Formula, paper bool) (*Instance, error) {
+func build(f *Formula, paper bool, opts tsume.Options) (*Instance, error) {
 	b := builder{Instance: &Instance{formula: f, paper: paper, K: f.outer}, tree: f.tree}
 	for i := range f.names {
 		if paper && i < f.outer {
@@ -84,6 +89,9 @@ func build(f *Formula, paper bool) (*Instance, error) {
 	rows, cols := pitch*b.height+1, pitch*width+1
 	if int64(rows)*int64(cols) > MaxCells {
 		return nil, textin.Errorf("the board would have %d rows and %d columns; the limit is %d cells", rows, cols, MaxCells)
+	}
+	if err := budget.New(opts).Reserve(int64(rows*cols)*buildCellBytes, "the board"); err != nil {
+		return nil, err
 	}
 	b.grid, b.running = make([]tile, 0, b.height*width), make([]bool, b.height)
 	if b.sources(); spacer {
@@ -176,7 +184,7 @@ func (b *builder) sources() {
 // evaluate leaves the value of node i running in a lane of the stack.
 func (b *builder) evaluate(i, lane int) {
 	n := b.tree[i]
-	gate := map[logic.Op]tile{logic.And: andGate, logic.Or: orGate, logic.Xor: xorGate}[n.Op]
+	gate := [...]tile{logic.And: andGate, logic.Or: orGate, logic.Xor: xorGate}[n.Op]
 	switch _, _, isLiteral := b.literal(i); {
 	case isLiteral:
 		b.fetch(i, lane, bendEast)
@@ -221,7 +229,7 @@ func (b *builder) fetch(i, lane int, into tile) {
 
 // Gadgets returns the tiles, column by column.
 func (in *Instance) Gadgets() []reduce.Gadget {
-	var gadgets []reduce.Gadget
+	gadgets := make([]reduce.Gadget, 0, len(in.grid))
 	for i, t := range in.grid {
 		if t == ground {
 			continue

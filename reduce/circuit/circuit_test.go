@@ -120,7 +120,7 @@ func TestSolutionsAreModels(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 60 {
 		f := satOf("variables: a b c d / " + randomFormula(rng, 1+rng.IntN(12), 4))
-		in, want := must(Build(f)), int64(models(f, nil))
+		in, want := must(Build(f, options)), int64(models(f, nil))
 		if got := must(odds.Count(t.Context(), in.Board, options)); got.Int64() != want || must(f.countModels(t.Context())).Int64() != want {
 			t.Fatalf("%v: %v solutions, want %d", f, got, want)
 		}
@@ -145,7 +145,7 @@ func TestTwentyVariablesAndEightyClauses(t *testing.T) {
 		if seed > 0 && !testenv.IsLong() {
 			break
 		}
-		in := must(Build(f))
+		in := must(Build(f, options))
 		if in.Board.Rows != 6*23+1 || in.Board.Cols != 6*(240+79+2)+1 {
 			t.Errorf("the board is %dx%d", in.Board.Rows, in.Board.Cols)
 		}
@@ -166,7 +166,7 @@ func TestFewestCluesOnAll528Functions(t *testing.T) {
 			continue
 		}
 		f := uqsatOf(text)
-		in, want := must(Build(f)), inUQSAT(f)
+		in, want := must(Build(f, options)), inUQSAT(f)
 		x := must(f.Solve(t.Context(), options))
 		if (x != nil) != want || want && (models(f, x) != 1 || !must(in.Forward(t.Context(), x, options)).Wins()) {
 			t.Fatalf("%v: Solve gives %v", f, x)
@@ -181,7 +181,7 @@ func TestFewestCluesOnAll528Functions(t *testing.T) {
 			}
 		}
 		if !want {
-			printed := must(BuildAsPrinted(f))
+			printed := must(BuildAsPrinted(f, options))
 			if no++; must(clues.AtMost(t.Context(), printed.Board, printed.K, clues.MineClues, options)).Possible == clues.Yes {
 				cheats++
 			}
@@ -196,10 +196,10 @@ func TestCluesOnRandomFormulas(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	for range 25 {
 		f := uqsatOf("X: a b / " + randomFormula(rng, 2+rng.IntN(8), 5))
-		if r := must(Audit(t.Context(), f, must(Build(f)).Board, 2, options)); r.Verdict != reduce.Pass || strings.Contains(r.Reason, "not in") == inUQSAT(f) {
+		if r := must(Audit(t.Context(), f, must(Build(f, options)).Board, 2, options)); r.Verdict != reduce.Pass || strings.Contains(r.Reason, "not in") == inUQSAT(f) {
 			t.Fatalf("%v: %v", f, r.Report)
 		}
-		for _, in := range []*Instance{must(Build(f)), must(BuildAsPrinted(f))} {
+		for _, in := range []*Instance{must(Build(f, options)), must(BuildAsPrinted(f, options))} {
 			x := assignments(2)[rng.IntN(4)]
 			play := must(in.Forward(t.Context(), x, options))
 			if count := models(f, x); play.Wins() != (count == 1) || play.Solves != (count > 0) || len(play.Clues) != in.K ||
@@ -212,7 +212,7 @@ func TestCluesOnRandomFormulas(t *testing.T) {
 
 func TestPrintedConstructionFailsItsAudit(t *testing.T) {
 	f := uqsatOf("X: x / x & (y1 | y2)")
-	in := must(BuildAsPrinted(f))
+	in := must(BuildAsPrinted(f, options))
 	r := must(Audit(t.Context(), f, in.Board, in.K, options))
 	if r.Verdict != reduce.Fail || len(r.Clues) == 0 || len(r.Clues) > 2 {
 		t.Fatal(r.Report)
@@ -238,7 +238,7 @@ func TestAuditCatchesEveryAlteredGadget(t *testing.T) {
 	const formula = "!((a | !b) ^ (c & a) ^ (a & 1))"
 	seen := map[string]bool{}
 	for _, f := range []*Formula{satOf(formula), uqsatOf("X: a b / " + formula)} {
-		in := must(Build(f))
+		in := must(Build(f, options))
 		for _, g := range in.Gadgets() {
 			other := freeCells // which has no inner cells, and so removes a gadget
 			if g.Kind == "free end" {
@@ -262,7 +262,7 @@ func TestAuditCatchesEveryAlteredGadget(t *testing.T) {
 		}
 	}
 	f := uqsatOf("X: x / x & (y1 | y2)")
-	in := must(Build(f))
+	in := must(Build(f, options))
 	g := in.Gadgets()[0]
 	seen[g.Kind] = must(Audit(t.Context(), f, replace(in.Board, g, freeCells), in.K, options)).Verdict == reduce.Fail
 	for _, tile := range tiles[wireEast:] {
@@ -281,7 +281,7 @@ func TestAuditIsRightOnRandomEdits(t *testing.T) {
 	verdicts := map[reduce.Verdict]int{}
 	for range rounds {
 		f := satOf("variables: a b c / " + randomFormula(rng, 1+rng.IntN(4), 3))
-		in := must(Build(f))
+		in := must(Build(f, options))
 		b := in.Board.Clone()
 		for range 1 + rng.IntN(2) {
 			// A hidden number or an opened mine changes little, and so is hard to judge.
@@ -328,7 +328,7 @@ func TestAuditCountsOnOtherBoards(t *testing.T) {
 }
 
 func TestHugeBoardIsRefusedWithItsSize(t *testing.T) {
-	if _, err := Build(satOf(sample.CNF(1, 1000, 4000))); err == nil || !strings.Contains(err.Error(), "6019 rows and 96007 columns") {
+	if _, err := Build(satOf(sample.CNF(1, 1000, 4000)), options); err == nil || !strings.Contains(err.Error(), "6019 rows and 96007 columns") {
 		t.Error(err)
 	}
 }

@@ -92,7 +92,7 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("%v does not round-trip: %v", formula, err)
 			}
 			if len(formula.names) < 100 {
-				_, _ = Build(formula) // it must not panic
+				_, _ = Build(formula, tsume.Options{}) // it must not panic
 			}
 		}
 		formula := satOf("a & b")
@@ -105,7 +105,7 @@ func FuzzParse(f *testing.F) {
 func Example() {
 	ctx := context.Background()
 	formula, _ := ParseSAT([]byte("(a | b) & !a"))
-	in, _ := Build(formula)
+	in, _ := Build(formula, tsume.Options{})
 	play, _ := in.Forward(ctx, Assignment{false, true}, tsume.Options{})
 	model, _ := in.Back(play.Filled)
 	fmt.Println(in.Board.Rows, in.Board.Cols, play.Wins(), formula.Text(model))

@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/quixo"
 	"github.com/tsume/tsume/reduce"
@@ -63,11 +65,15 @@ func (g *Game) termColumn(player quixo.Mark, i int) int {
 // Build returns the board of a game. Its side is 6m + 55, where m is the number
 // of variables or of terms, whichever is greater; an opening adds 2 variables and
 // |A| + 3 terms. A side past [quixo.MaxSide] is refused.
-func Build(source *Game) (*Instance, error) {
+func Build(source *Game, opts tsume.Options) (*Instance, error) {
 	g := source.withOpening()
 	n := side(max(len(g.names), len(g.wins[quixo.X])+len(g.wins[quixo.O])))
 	if n > quixo.MaxSide {
 		return nil, textin.Errorf("the board would have a side of %d; the limit is %d", n, quixo.MaxSide)
+	}
+	const copies = 3 // the drawing, the position and its text
+	if err := budget.New(opts).Reserve(int64(copies*n*n), "the board"); err != nil {
+		return nil, err
 	}
 	d := &drawing{n: n, cells: make([]quixo.Mark, n*n)}
 	d.rim()

@@ -91,7 +91,7 @@ func TestBoardsHaveTheValueOfG3(t *testing.T) {
 	values, openings := map[quixo.Value]int{}, 0
 	for seed := range games {
 		g := randomGame(seed, variables, terms)
-		in, want := must(Build(g)), must(g.Solve(t.Context(), tsume.Options{}))
+		in, want := must(Build(g, tsume.Options{})), must(g.Solve(t.Context(), tsume.Options{}))
 		if r := must(Audit(t.Context(), g, in.Position, tsume.Options{})); r.Verdict != reduce.Pass || r.Outcome.Value != want.Value {
 			t.Fatalf("%v%v", g, r.Report)
 		}
@@ -114,7 +114,7 @@ func replay(p quixo.Position, moves []quixo.Move) quixo.Position {
 func TestLinesGoForwardAndBack(t *testing.T) {
 	for seed := range 150 {
 		g := randomGame(seed, 7, 12)
-		in, s := must(Build(g)), must(g.Solve(t.Context(), tsume.Options{}))
+		in, s := must(Build(g, tsume.Options{})), must(g.Solve(t.Context(), tsume.Options{}))
 		play := must(in.Forward(s.Line, false))
 		back := must(in.Back(t.Context(), play.Moves))
 		winner := map[quixo.Value]quixo.Mark{quixo.Win: quixo.X, quixo.Loss: quixo.O}[s.Value]
@@ -127,7 +127,7 @@ func TestLinesGoForwardAndBack(t *testing.T) {
 
 func TestWrongWitnesses(t *testing.T) {
 	g := gameOf("A: a=0 / B: b=0 c=0 / AWIN: a & b / BWIN: !a")
-	in := must(Build(g))
+	in := must(Build(g, tsume.Options{}))
 	for text, want := range map[string]string{"a b": "X X 3 ", "a c": ". O 3 ", "a c a b": "O O 4 the game ends", "a a": ". . 1 flip 2 is player II's"} {
 		play := must(in.Forward(must(g.ParseLine([]byte(text))), true))
 		if got := fmt.Sprint(play.Winner, replay(in.Position, play.Moves).Winner(), len(play.Moves), " "+play.Break); !strings.HasPrefix(got, want) {
@@ -152,7 +152,7 @@ func TestEveryArrangementOfNeighbours(t *testing.T) {
 			return pick(first, "a") + " & " + pick(first+1, "b")
 		}
 		g := gameOf(fmt.Sprintf("A: a=0 / B: b=0 / AWIN: %s / BWIN: %s", term(0), term(2)))
-		if r := must(Audit(t.Context(), g, must(Build(g)).Position, tsume.Options{})); r.Verdict != reduce.Pass {
+		if r := must(Audit(t.Context(), g, must(Build(g, tsume.Options{})).Position, tsume.Options{})); r.Verdict != reduce.Pass {
 			t.Fatalf("%v%v", g, r.Report)
 		}
 	}
@@ -160,7 +160,7 @@ func TestEveryArrangementOfNeighbours(t *testing.T) {
 
 func TestAuditCatchesEveryRemovedGadget(t *testing.T) {
 	g := gameOf("A: a=0 c=0 / B: b=0 / AWIN: a & b / BWIN: !a & b")
-	in := must(Build(g))
+	in := must(Build(g, tsume.Options{}))
 	n, kinds := in.Position.Side(), map[string]bool{}
 	for _, gadget := range in.Gadgets {
 		cells := in.Position.Cells()
@@ -196,11 +196,11 @@ func TestSideIsAsStated(t *testing.T) {
 		"A: a=0 / B: b=0 / AWIN: a | b / BWIN: a | !b":    6*4 + 55,
 		"A: a=1 c=0 / B: b=0 / AWIN: a | b / BWIN: a | b": 6*(4+2+3) + 55,
 	} {
-		if got := must(Build(gameOf(text))).Position.Side(); got != want {
+		if got := must(Build(gameOf(text), tsume.Options{})).Position.Side(); got != want {
 			t.Errorf("%s: the side is %d, want %d", text, got, want)
 		}
 	}
-	if _, err := Build(gameOf(sample.G3(1, 1000, 2))); err == nil || !strings.Contains(err.Error(), "side of 60") {
+	if _, err := Build(gameOf(sample.G3(1, 1000, 2)), tsume.Options{}); err == nil || !strings.Contains(err.Error(), "side of 60") {
 		t.Error(err)
 	}
 }
@@ -242,7 +242,7 @@ func FuzzParse(f *testing.F) {
 
 func Example() {
 	game, _ := Parse([]byte("A: a=0 / B: b=0 / AWIN: a & b / BWIN: !a & b"))
-	board, _ := Build(game)
+	board, _ := Build(game, tsume.Options{})
 	play, _ := board.Forward(Line{0, 1}, false)
 	fmt.Println(board.Position.Side(), play.Moves, play.Winner)
 	// Output: 67 [31,67L 37,67L 67,31T] X

@@ -136,6 +136,9 @@ func Parse(data []byte) (*Game, error) {
 	const form = `a game has four lines, as in "A: a=0 / B: b=0 / AWIN: a & b / BWIN: !a & b"`
 	byKey := map[string]logic.Section{}
 	for _, s := range sections {
+		if s.Key.Text == "" && len(s.Lines) == 1 && len(sections) > 1 {
+			s.Key.Text = "title"
+		}
 		if stray := s.Lines[len(s.Lines)-1]; s.Key.Text == "" || s.Is("title") && len(s.Lines) > 1 {
 			return nil, stray.Errorf("this line has no key; %s", form)
 		}

@@ -90,22 +90,22 @@ func auditAgainst(ctx context.Context, src source, solution Partition, p puyo.Pu
 	why, isDead := errors.AsType[deadBoard](err)
 	switch {
 	case isDead && solution == nil:
-		audit.Fail(&r.Report, "The numbers have no partition, but the board says no for another reason: no filling at all gives a %d-chain, since %s.", k, why)
+		audit.Fail(&r.Report, "The numbers have no partition, but the board says no for another reason: no filling at all gives a chain of %d steps, since %s.", k, why)
 	case isDead:
 		r.Moves = carried
-		audit.Fail(&r.Report, "The numbers have the partition %v, but the board has no %d-chain, since %s.", solution, k, why)
+		audit.Fail(&r.Report, "The numbers have the partition %v, but the board has no chain of %d steps, since %s.", solution, k, why)
 	case err != nil:
 		return r, err
 	case moves == nil && solution != nil:
 		r.Moves = carried
-		audit.Fail(&r.Report, "The numbers have the partition %v, but the pairs cannot fill the wells, so the board has no %d-chain.", solution, k)
+		audit.Fail(&r.Report, "The numbers have the partition %v, but the pairs cannot fill the wells, so the board has no chain of %d steps.", solution, k)
 	case moves != nil && solution == nil:
 		r.Moves = moves
-		audit.Fail(&r.Report, "The numbers have no partition, but the board has a %d-chain.", k)
+		audit.Fail(&r.Report, "The numbers have no partition, but the board has a chain of %d steps.", k)
 	case moves != nil:
-		audit.Pass(&r.Report, "The board has a %d-chain, and the numbers have a partition.", k)
+		audit.Pass(&r.Report, "The board has a chain of %d steps, and the numbers have a partition.", k)
 	default:
-		audit.Pass(&r.Report, "The board has no %d-chain, and the numbers have no partition.", k)
+		audit.Pass(&r.Report, "The board has no chain of %d steps, and the numbers have no partition.", k)
 	}
 	return r, nil
 }
@@ -127,7 +127,7 @@ func (r *Result) decide(ctx context.Context, p puyo.Puzzle, opts tsume.Options) 
 	if err := b.count(p.Pieces, k); err != nil {
 		return nil, err
 	}
-	audit.Proved(&r.Report, "Of the %d puyos that can pop, %d are in vertical triples. So a %d-chain starts with the last pair, and each step pops one triple and one single.", 4*k, 3*k, k)
+	audit.Proved(&r.Report, "Of the %d puyos that can pop, %d are in vertical triples. So a chain of %d steps starts with the last pair, and each step pops one triple and one single.", 4*k, 3*k, k)
 	quotas, err := b.quotas(ctx, k)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ import (
 
 func TestAuditDerivesTheWells(t *testing.T) {
 	for _, colors := range bothColors {
-		r := must(Audit(t.Context(), slides, must(Build(slides, colors)).Puzzle, tsume.Options{}))
+		r := must(Audit(t.Context(), slides, must(Build(slides, colors, tsume.Options{})).Puzzle, tsume.Options{}))
 		var got []string
 		for _, w := range r.Wells {
 			got = append(got, string(w.Colors))
@@ -58,7 +58,7 @@ func TestBoardAgreesWithBruteForce(t *testing.T) {
 		want := src.bruteForce()
 		answers[want]++
 		for _, colors := range bothColors {
-			if wins, decided := boardSays(t, must(build(src, colors)).Puzzle); !decided || wins != want {
+			if wins, decided := boardSays(t, must(build(src, colors, tsume.Options{})).Puzzle); !decided || wins != want {
 				t.Errorf("%v, %d colours: the board says %v (decided: %v), want %v", src, colors, wins, decided, want)
 			}
 		}
@@ -112,7 +112,7 @@ func keyOf(f puyo.Field) string {
 func TestAuditAgreesWithUnprunedPlay(t *testing.T) {
 	testenv.Long(t)
 	for _, colors := range bothColors {
-		p := must(build(source{[]int{1}, 1, 1}, colors)).Puzzle
+		p := must(build(source{[]int{1}, 1, 1}, colors, tsume.Options{})).Puzzle
 		var r Result
 		moves := must(r.decide(t.Context(), p, tsume.Options{}))
 		filled := p.Field.Clone()
@@ -198,7 +198,7 @@ func TestAuditCatchesEveryAlteredGadget(t *testing.T) {
 	}
 	for yes, n := range cases {
 		for _, colors := range bothColors {
-			in := must(Build(n, colors))
+			in := must(Build(n, colors, tsume.Options{}))
 			for _, g := range in.Gadgets {
 				from := in.Puzzle.Field.Height() - (g.Row + g.Rows - 1)
 				var names []string
@@ -235,7 +235,7 @@ func TestAuditCatchesEveryAlteredGadget(t *testing.T) {
 
 func TestAuditCatchesPairsThatSplitANumber(t *testing.T) {
 	for _, colors := range bothColors {
-		p := must(Build(noInstance, colors)).Puzzle
+		p := must(Build(noInstance, colors, tsume.Options{})).Puzzle
 		p.Pieces = appendPairs(nil, strings.Repeat(initiator+terminator, int(sum(noInstance)))+trigger)
 		r := must(Audit(t.Context(), noInstance, p, tsume.Options{}))
 		if r.Verdict != reduce.Fail || must(longestChain(t.Context(), p, r.Moves)) != p.Goal.N {
@@ -245,7 +245,7 @@ func TestAuditCatchesPairsThatSplitANumber(t *testing.T) {
 }
 
 func TestAuditCatchesTheBoardOfOtherNumbers(t *testing.T) {
-	r := must(Audit(t.Context(), Numbers{4, 4, 5, 4, 4, 5}, must(Build(noInstance, 3)).Puzzle, tsume.Options{}))
+	r := must(Audit(t.Context(), Numbers{4, 4, 5, 4, 4, 5}, must(Build(noInstance, 3, tsume.Options{})).Puzzle, tsume.Options{}))
 	if r.Verdict != reduce.Fail || !strings.Contains(r.Reason, "cannot fill") {
 		t.Error(r.Report)
 	}
@@ -253,7 +253,7 @@ func TestAuditCatchesTheBoardOfOtherNumbers(t *testing.T) {
 
 func Example() {
 	numbers := Numbers{4, 5, 4, 4, 4, 5}
-	board, _ := Build(numbers, 3)
+	board, _ := Build(numbers, 3, tsume.Options{})
 	moves, _ := board.Forward(Partition{{4, 4, 5}, {4, 4, 5}})
 	fmt.Println(board.Puzzle.Goal, "with", len(moves), "moves:", moves[:4])
 	// Output: chain >= 242 with 79 moves: [5N 6-5 5-6 5-6]

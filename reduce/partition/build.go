@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/puyo"
 	"github.com/tsume/tsume/reduce"
@@ -15,6 +17,9 @@ const (
 	MaxCells = 1 << 25
 	MaxRows  = 1 << 20
 )
+
+// buildCellBytes is what a cell of the board takes, with its text.
+const buildCellBytes = 6
 
 // The columns, from the left: a guard, the trigger's well, the starter, then
 // four for each bucket (the left reader, the wells Q and K, the right reader),
@@ -67,11 +72,11 @@ func (src source) columns() int { return otherColumns + bucketColumns*src.bucket
 
 // Build returns the board that has a chain of k steps exactly if n has a
 // solution. colors is 3, for a board with garbage, or 5, for one without.
-func Build(n Numbers, colors int) (*Instance, error) {
+func Build(n Numbers, colors int, opts tsume.Options) (*Instance, error) {
 	if err := n.Check(); err != nil {
 		return nil, err
 	}
-	return build(n.source(), colors)
+	return build(n.source(), colors, opts)
 }
 
 // A layout is one of the two constructions.
@@ -81,7 +86,7 @@ type layout struct {
 	draw  func(d *drawing, s, t int)
 }
 
-func build(src source, colors int) (*Instance, error) {
+func build(src source, colors int, opts tsume.Options) (*Instance, error) {
 	l, found := map[int]layout{3: {rows3, steps3, draw3}, 5: {rows5, steps5, draw5}}[colors]
 	if !found {
 		return nil, textin.Errorf("the colours must be 3 or 5, not %d", colors)
@@ -89,6 +94,9 @@ func build(src source, colors int) (*Instance, error) {
 	rows, cols := l.rows(int64(src.buckets), int64(src.target)), src.columns()
 	if rows > MaxRows || rows*int64(cols) > MaxCells {
 		return nil, textin.Errorf("the board would have %d rows and %d columns; the limit is %d cells, in at most %d rows", rows, cols, MaxCells, MaxRows)
+	}
+	if err := budget.New(opts).Reserve(rows*int64(cols)*buildCellBytes, "the board"); err != nil {
+		return nil, err
 	}
 	d := &drawing{field: make(puyo.Field, cols), scaffolds: make([]int, cols), rows: int(rows)}
 	l.draw(d, src.buckets, src.target)

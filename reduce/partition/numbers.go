@@ -88,12 +88,21 @@ func (n Numbers) fault() (index int, message string) {
 
 const brackets = "()[]{}"
 
+// isTitle tells a first line that cannot be meant as numbers.
+func isTitle(line string) bool {
+	key, _, found := strings.Cut(line, ":")
+	return found && strings.EqualFold(strings.TrimSpace(key), "title") || !strings.ContainsAny(line, "0123456789")
+}
+
 // groupsOf reads whole numbers, and groups them as line ends, slashes,
 // semicolons, bars and brackets do. It returns the place of each too.
 func groupsOf(data []byte) (groups [][]int, places []textin.Line, err error) {
 	lines, err := textin.Lines(data)
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(lines) > 1 && isTitle(lines[0].Text) {
+		lines = lines[1:]
 	}
 	for _, line := range lines {
 		if len(line.Text) > MaxNumbers*len(strconv.Itoa(MaxNumber))*2 {
@@ -119,7 +128,8 @@ func groupsOf(data []byte) (groups [][]int, places []textin.Line, err error) {
 	return groups, places, nil
 }
 
-// Parse reads the 3s numbers, between spaces, commas or line ends.
+// Parse reads the 3s numbers, between spaces, commas or line ends. It skips a
+// first line that has no digit or starts with "title:".
 func Parse(data []byte) (Numbers, error) {
 	groups, places, err := groupsOf(data)
 	if err != nil {

@@ -60,7 +60,7 @@ func (src source) bruteForce() bool {
 func TestSlidesExampleReplaysInFours(t *testing.T) {
 	solution := must(slides.Solve(t.Context(), tsume.Options{}))
 	for colors, k := range map[int]int{3: 872, 5: 1208} {
-		in := must(Build(slides, colors))
+		in := must(Build(slides, colors, tsume.Options{}))
 		p := in.Puzzle
 		p.Moves = must(in.Forward(solution))
 		if colors == 3 && (len(p.Field) != 24 || p.Field.Height() != 5873) {
@@ -89,7 +89,7 @@ func TestBoardsHaveTheirColorsAndStatedSize(t *testing.T) {
 	for colors, want := range map[int]string{3: "#ABC", 5: "ABCDE"} {
 		for s := 1; s <= 4; s++ {
 			for target := 1; target <= 5; target++ {
-				in := must(build(source{slices.Repeat([]int{target}, s), s, target}, colors))
+				in := must(build(source{slices.Repeat([]int{target}, s), s, target}, colors, tsume.Options{}))
 				cells := slices.Concat(in.Puzzle.Field...)
 				slices.Sort(cells)
 				if got := string(slices.Compact(cells)); got != want {
@@ -127,7 +127,7 @@ func TestSolveMatchesBruteForce(t *testing.T) {
 func TestWrongWitnessPlaysAndLoses(t *testing.T) {
 	n := Numbers{4, 4, 5, 4, 4, 5}
 	for _, colors := range bothColors {
-		in := must(Build(n, colors))
+		in := must(Build(n, colors, tsume.Options{}))
 		for _, text := range []string{"4 4 4 / 4 5 5", "4 5 5 4 4 4", "4 4 4 4 5 / 5"} {
 			moves := must(in.Forward(must(n.ParsePartition([]byte(text)))))
 			if _, err := in.Back(t.Context(), moves); err == nil || !strings.Contains(err.Error(), "do not win") {
@@ -164,7 +164,7 @@ func TestBadInputHasItsPlaceAndReason(t *testing.T) {
 }
 
 func TestHugeBoardIsRefusedWithItsSize(t *testing.T) {
-	_, err := Build(Numbers{MaxNumber, MaxNumber, MaxNumber}, 3)
+	_, err := Build(Numbers{MaxNumber, MaxNumber, MaxNumber}, 3, tsume.Options{})
 	if err == nil || !strings.Contains(err.Error(), "26100000044 rows and 8 columns") {
 		t.Error(err)
 	}

@@ -109,6 +109,15 @@ func clueTexts(clues []clueJSON) []string {
 	return texts
 }
 
+// minesLook fades the ground of known mines, so that the circuit stands out.
+func minesLook(start, now rune) figure.Cell {
+	cell := askmines.Look(mines.Cell(start), mines.Cell(now))
+	if mines.Cell(start) == mines.Mine {
+		cell.Fill = figure.Light.Mix(figure.Paper, 0.3)
+	}
+	return cell
+}
+
 func newMinesBoard(env question.Env, p *page, unique, paper bool) (*minesBoard, error) {
 	parse, build, problem := circuit.ParseSAT, circuit.Build, "SAT"
 	if unique {
@@ -121,7 +130,7 @@ func newMinesBoard(env question.Env, p *page, unique, paper bool) (*minesBoard, 
 	if err != nil {
 		return nil, err
 	}
-	built, err := build(f)
+	built, err := build(f, env.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -132,11 +141,10 @@ func newMinesBoard(env question.Env, p *page, unique, paper bool) (*minesBoard, 
 	if f.IsDIMACS() {
 		p.format = "DIMACS"
 	}
-	look := func(start, now rune) figure.Cell { return askmines.Look(mines.Cell(start), mines.Cell(now)) }
 	p.picture = picture{
-		rows: built.Board.Grid(), width: built.Board.Cols, gadgets: built.Gadgets(), window: place{91, 163}, look: look,
+		rows: built.Board.Grid(), width: built.Board.Cols, gadgets: built.Gadgets(), window: place{91, 163}, look: minesLook, inset: 1,
 		heading: problem + " as a Minesweeper circuit",
-		legend:  []figure.Key{{Cell: look('*', '*'), Text: "known mine"}, {Cell: look('?', '?'), Text: "unknown, or found safe"}, {Cell: look('?', '*'), Text: "found mine: true, on a port"}},
+		legend:  []figure.Key{{Cell: minesLook('*', '*'), Text: "known mine"}, {Cell: minesLook('?', '?'), Text: "unknown, or found safe"}, {Cell: minesLook('?', '*'), Text: "found mine: true, on a port"}},
 	}
 	p.summary = fmt.Sprintf("Built for %s: %dx%d cells, %s of them unknown", question.Count(len(f.Variables()), "variable"), len(p.rows), p.width, question.Digits(built.Board.Count(mines.Unknown)))
 	b := &minesBoard{page: p, formula: f, built: built, shown: built.Board, unique: unique, paper: paper, found: circuitJSON{Variables: f.Variables()}}

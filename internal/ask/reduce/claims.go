@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/mines/clues"
 	"github.com/tsume/tsume/mines/odds"
@@ -69,7 +70,7 @@ func claims() []question.Claim {
 func partitionHolds(colors int) computation {
 	return func(ctx context.Context, env question.Env) (string, bool, error) {
 		for _, numbers := range []partition.Numbers{{4, 4, 5, 4, 4, 5}, {4, 4, 4, 4, 4, 6}} {
-			built, err := partition.Build(numbers, colors)
+			built, err := partition.Build(numbers, colors, env.Options)
 			if err != nil {
 				return "", false, err
 			}
@@ -87,7 +88,7 @@ func replaySlides(ctx context.Context, env question.Env, colors int) (string, bo
 	if err != nil {
 		return "", false, err
 	}
-	built, err := partition.Build(numbers, colors)
+	built, err := partition.Build(numbers, colors, env.Options)
 	if err != nil {
 		return "", false, err
 	}
@@ -112,7 +113,7 @@ func replaySlides(ctx context.Context, env question.Env, colors int) (string, bo
 func satHolds(ctx context.Context, env question.Env) (string, bool, error) {
 	const formulas, variables, clauses = 12, 4, 6
 	for seed := range uint64(formulas) {
-		f, built, err := buildText(sample.CNF(seed, variables, clauses), circuit.ParseSAT, circuit.Build)
+		f, built, err := buildText(env, sample.CNF(seed, variables, clauses), circuit.ParseSAT, circuit.Build)
 		if err != nil {
 			return "", false, err
 		}
@@ -130,12 +131,14 @@ func satHolds(ctx context.Context, env question.Env) (string, bool, error) {
 	return fmt.Sprintf("solutions are models, one for one, on %d random formulas", formulas), true, nil
 }
 
-func buildText(text string, parse func([]byte) (*circuit.Formula, error), build func(*circuit.Formula) (*circuit.Instance, error)) (*circuit.Formula, *circuit.Instance, error) {
+func buildText(env question.Env, text string, parse func([]byte) (*circuit.Formula, error),
+	build func(*circuit.Formula, tsume.Options) (*circuit.Instance, error),
+) (*circuit.Formula, *circuit.Instance, error) {
 	f, err := parse([]byte(text))
 	if err != nil {
 		return nil, nil, err
 	}
-	built, err := build(f)
+	built, err := build(f, env.Options)
 	return f, built, err
 }
 
@@ -144,7 +147,7 @@ func uqsatHolds(stride int) computation {
 	return func(ctx context.Context, env question.Env) (string, bool, error) {
 		functions, answers := sample.Functions(), map[bool]int{}
 		for i := 0; i < len(functions); i += stride {
-			f, built, err := buildText(functions[i], circuit.ParseUQSAT, circuit.Build)
+			f, built, err := buildText(env, functions[i], circuit.ParseUQSAT, circuit.Build)
 			if err != nil {
 				return "", false, err
 			}
@@ -162,7 +165,7 @@ func uqsatHolds(stride int) computation {
 }
 
 func printedProofFails(ctx context.Context, env question.Env) (string, bool, error) {
-	f, built, err := buildText(gapFormula, circuit.ParseUQSAT, circuit.BuildAsPrinted)
+	f, built, err := buildText(env, gapFormula, circuit.ParseUQSAT, circuit.BuildAsPrinted)
 	if err != nil {
 		return "", false, err
 	}
@@ -178,7 +181,7 @@ func g3Holds(games, variables, terms int) computation {
 			if err != nil {
 				return "", false, err
 			}
-			built, err := g3.Build(game)
+			built, err := g3.Build(game, env.Options)
 			if err != nil {
 				return "", false, err
 			}

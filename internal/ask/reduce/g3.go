@@ -35,7 +35,7 @@ tsume reduce g3 'A: a=0 / B: b=0 c=0 / AWIN: a & b / BWIN: !a' --forward 'a c'`,
 				if err != nil {
 					return nil, err
 				}
-				return newQuixoBoard(p, game)
+				return newQuixoBoard(env, p, game)
 			})
 		},
 	}
@@ -61,8 +61,8 @@ type g3JSON struct {
 	commonJSON
 }
 
-func newQuixoBoard(p *page, game *g3.Game) (*quixoBoard, error) {
-	built, err := g3.Build(game)
+func newQuixoBoard(env question.Env, p *page, game *g3.Game) (*quixoBoard, error) {
+	built, err := g3.Build(game, env.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ tsume reduce 3partition 4 4 4 4 4 6 --colors 5 --audit`,
 					return nil, err
 				}
 				count, _ := strconv.Atoi(*colors) // it is one of the choices
-				return newPuyoBoard(p, numbers, count)
+				return newPuyoBoard(env, p, numbers, count)
 			})
 		},
 	}
@@ -82,8 +82,8 @@ type counterJSON struct {
 	Other      []string        `json:"other,omitempty"`
 }
 
-func newPuyoBoard(p *page, numbers partition.Numbers, colors int) (*puyoBoard, error) {
-	built, err := partition.Build(numbers, colors)
+func newPuyoBoard(env question.Env, p *page, numbers partition.Numbers, colors int) (*puyoBoard, error) {
+	built, err := partition.Build(numbers, colors, env.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (b *puyoBoard) solve(ctx context.Context, env question.Env) error {
 	}
 	if b.answer = solution != nil; solution == nil {
 		b.found.Partition, b.found.Moves = null, null
-		b.say("No: the numbers make no %s of sum %d, so the board has no %d-chain.", question.Count(b.numbers.Buckets(), "triple"), b.numbers.Target(), b.shown.Goal.N)
+		b.say("No: the numbers make no %s of sum %d, so the board has no chain of %d steps.", question.Count(b.numbers.Buckets(), "triple"), b.numbers.Target(), b.shown.Goal.N)
 		return nil
 	}
 	b.say("Yes: %v.", solution)
@@ -241,6 +241,9 @@ func (b *puyoBoard) play(ctx context.Context, moves []puyo.Move) (int, error) {
 			for _, cell := range s.Cleared {
 				pop.Remove = append(pop.Remove, at(cell))
 			}
+			for _, cell := range s.Softened {
+				pop.Set = append(pop.Set, change{at(cell), rune(puyo.Garbage)})
+			}
 			b.steps = append(b.steps, pop)
 		}
 	}
@@ -248,13 +251,13 @@ func (b *puyoBoard) play(ctx context.Context, moves []puyo.Move) (int, error) {
 	where := fmt.Sprintf("column %d, row %d", end.Col, len(rows)+1-end.Row)
 	switch {
 	case replay.Won > 0 && fours:
-		b.played(true, "The moves make a %d-chain, with four puyos in each step.", steps)
+		b.played(true, "The moves make a chain of %d steps, with four puyos in each step.", steps)
 	case replay.Won > 0:
-		b.played(true, "The moves make a %d-chain.", steps)
+		b.played(true, "The moves make a chain of %d steps.", steps)
 	case steps == 0:
 		b.played(false, "The moves pop nothing.")
 	case len(turns) < len(p.Pieces):
-		b.played(false, "Pair %d of %d pops too early, in a %d-chain that ends at %s.", len(turns), len(p.Pieces), steps, where)
+		b.played(false, "Pair %d of %d pops too early, in a chain that ends after step %d, at %s.", len(turns), len(p.Pieces), steps, where)
 	default:
 		b.played(false, "The chain breaks after step %d of %d, at %s.", steps, k, where)
 	}

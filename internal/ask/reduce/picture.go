@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/tsume/tsume/internal/figure"
 	"github.com/tsume/tsume/reduce"
@@ -19,8 +20,8 @@ type rect struct {
 
 func rectOf(g reduce.Gadget) rect { return rect{g.Row, g.Col, g.Rows, g.Cols} }
 
-func (r rect) inFigure() figure.Rect {
-	return figure.Rect{Row: r.Row - 1, Col: r.Col - 1, Rows: r.Rows, Cols: r.Cols}
+func (r rect) inFigure(inset int) figure.Rect {
+	return figure.Rect{Row: r.Row - 1 + inset, Col: r.Col - 1 + inset, Rows: r.Rows - 2*inset, Cols: r.Cols - 2*inset}
 }
 
 // A place is a row and a column, from 1 at the top left.
@@ -70,6 +71,8 @@ type picture struct {
 	legend  []figure.Key
 	// window is the rows and columns that a figure shows at once.
 	window place
+	// inset is the cells by which an outline stands back, for gadgets that share their edges.
+	inset int
 	// tall says that the board stands on a floor, and is mostly filler. Its
 	// figure folds all but the ends of the gadgets.
 	tall bool
@@ -97,9 +100,12 @@ type stage struct {
 	*picture
 	columns [][]rune // from the floor; nil for one that has not changed
 	marked  map[place]bool
+	regions func() []figure.Region
 }
 
-func (p *picture) newStage() *stage { return &stage{picture: p, columns: make([][]rune, p.width)} }
+func (p *picture) newStage() *stage {
+	return &stage{picture: p, columns: make([][]rune, p.width), regions: sync.OnceValue(p.outlines)}
+}
 
 // start returns a cell, from 0, before the play.
 func (p *picture) start(row, col int) rune {
@@ -152,7 +158,7 @@ var gadgetColors = map[string]figure.Color{
 	"well Q": figure.Orange, "well K": figure.Orange, "trigger": figure.Orange, "bucket": figure.Purple,
 }
 
-// grid draws the stage as it is, with the gadgets that reach into a view.
+// grid draws the stage as it is, with or without its gadgets.
 func (s *stage) grid(view figure.Rect, outlined bool) *figure.Grid {
 	g := &figure.Grid{Rows: len(s.rows), Cols: s.width, View: view, FromFloor: s.tall, Numbered: true}
 	g.At = func(row, col int) figure.Cell {
@@ -167,12 +173,18 @@ func (s *stage) grid(view figure.Rect, outlined bool) *figure.Grid {
 		}
 		return cell
 	}
-	for _, gadget := range s.gadgets {
-		if outlined {
-			g.Regions = append(g.Regions, figure.Region{Rect: rectOf(gadget).inFigure(), Name: gadget.Name, Role: gadget.Role, Color: gadgetColors[gadget.Kind]})
-		}
+	if outlined {
+		g.Regions = s.regions()
 	}
 	return g
+}
+
+func (p *picture) outlines() []figure.Region {
+	regions := make([]figure.Region, len(p.gadgets))
+	for i, g := range p.gadgets {
+		regions[i] = figure.Region{Rect: rectOf(g).inFigure(p.inset), Name: g.Name, Role: g.Role, Color: gadgetColors[g.Kind]}
+	}
+	return regions
 }
 
 // around returns the view of a size that has a block in its middle.

@@ -10,8 +10,7 @@ import (
 // What the overview of a tall board shows.
 const (
 	shownBuckets = 6
-	footRows     = 3 // of each gadget, which is one triple
-	headRows     = 1
+	footRows     = 3 // of each gadget, besides its top row
 )
 
 // tallGrid draws a view in which only the ends of the gadgets are kept.
@@ -28,9 +27,7 @@ func (s *stage) tallGrid(view figure.Rect) *figure.Grid {
 		for i := range min(foot, r.Rows) {
 			kept[r.Row+r.Rows-1-i] = true
 		}
-		for i := range headRows {
-			kept[r.Row+i] = true
-		}
+		kept[r.Row] = true
 	}
 	if len(kept) > 0 {
 		g.Keep = func(row int) bool { return kept[row] }

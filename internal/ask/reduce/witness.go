@@ -6,6 +6,7 @@ package reduce
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tsume/tsume/internal/textin"
@@ -19,8 +20,8 @@ func comment(key string, lines ...string) string {
 }
 
 // witnessText returns the witness in data as it would be typed, at the lines and
-// columns that it has there. keys are where it may be in JSON, and the first of
-// them in a file's comments.
+// columns that it has there. It is under the first key in a file's comments, and
+// under the last that is present in JSON.
 func witnessText(data []byte, keys ...string) ([]byte, error) {
 	text, err := textin.Decode(data)
 	if err != nil {
@@ -39,7 +40,7 @@ func witnessText(data []byte, keys ...string) ([]byte, error) {
 }
 
 func fromJSON(answer map[string]json.RawMessage, keys []string) ([]byte, error) {
-	for _, key := range keys {
+	for _, key := range slices.Backward(keys) {
 		var words []string
 		var clues []clueJSON
 		switch value := answer[key]; {
