@@ -194,7 +194,7 @@ func (b *batch) merge(ctx context.Context, wantTable bool) (question.Answer, err
 	if err := b.load(); err != nil { // afresh: the last holder of the lock may have changed it
 		return question.Answer{}, err
 	}
-	b.CSV = b.CSV || wantTable
+	b.CSV, b.env.Options = b.CSV || wantTable, allocated(b.env.Options)
 	return b.finish(ctx, 0, 0)
 }
 

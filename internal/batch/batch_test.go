@@ -95,6 +95,22 @@ func TestAJobMayReadWhatAnotherWrites(t *testing.T) {
 	p.run("batch jobs --out out --threads 1", 0, `"done":2`)
 }
 
+func TestFoldersAsOutputAndInput(t *testing.T) {
+	p := newProject(t, "quixo solve --size 3 --out table\ntest folder table --log log")
+	p.run("batch jobs --out out --threads 1", 0, `"ran":2`)
+	p.expectBegun("folder table")
+	p.write("table/more", "")
+	p.run("batch jobs --out out", 0, `"ran":1`)
+	p.expectBegun("folder table")
+	_ = os.RemoveAll(p.path("table"))
+	p.run("batch status out", 0, `"pending":2`)
+
+	// A folder that changes while it is read is not what the answer rests on.
+	p.write("jobs", "test folder . new --log table/log")
+	p.write("table/log", "")
+	p.run("batch jobs --out ../out", 3, "have changed")
+}
+
 func TestLimitsAndCrashesAreRecordedAndTriedAgain(t *testing.T) {
 	p := newProject(t, "test {panic,hog --memory 1MiB,wait --timeout 1ms,reserve 1GiB,echo a,sum x} --log log")
 	p.run("batch jobs --out out --threads 1 --memory 200MiB", 3, `"done":1,"failed":2,"pending":3`, `"complete":false`)

@@ -20,11 +20,12 @@ import (
 const (
 	shardFlag      = "shard"
 	checkpointFlag = "checkpoint"
+	outFlag        = "out"
 )
 
 var (
 	// outputFlags name a file that a job writes, if their help calls it a FILE.
-	outputFlags = []string{"figure", "cert", "dot", "out"}
+	outputFlags = []string{"figure", "cert", "dot", outFlag}
 	// mergedFlags are for the merged answer, not for its shards.
 	mergedFlags = []string{"figure", "crop", "steps", "cert"}
 	// stdinNames stand for standard input.
@@ -37,6 +38,8 @@ type unit struct {
 	// Threads and Memory are what its own flags ask for, or zero.
 	Threads int   `json:"threads,omitempty"`
 	Memory  int64 `json:"memory,omitempty"`
+	// Out is the folder that its --out flag names.
+	Out string `json:"out,omitempty"`
 	// Checkpoint is the folder that its own flag names. If it could take that
 	// flag but has none, CheckpointAt is the place for it among the words.
 	Checkpoint   string `json:"checkpoint,omitempty"`
@@ -110,6 +113,8 @@ func planJob(questions []question.Question, listed joblist.Job, split int) (j jo
 		values = append(values, f.Value.String())
 		if kind, _ := pflag.UnquoteUsage(f); kind == "FILE" && slices.Contains(outputFlags, f.Name) {
 			outputs = append(outputs, filepath.Clean(f.Value.String()))
+		} else if f.Name == outFlag {
+			j.whole.Out = f.Value.String()
 		}
 	})
 	if slices.ContainsFunc(values, func(value string) bool { return slices.Contains(stdinNames, value) }) {

@@ -154,9 +154,28 @@ func (r *runner) runOne(ctx context.Context, w work, job worker.Job) (worker.Res
 		result.Exit, result.JSON, result.Message = tooLarge.Exit(), tooLarge.JSON(), tooLarge.Message()
 	}
 
-	// A checkpoint is no input. A merge rests on what its shards read, so if the
-	// input changed between them, some stamp of it will never hold.
-	stamps := slices.DeleteFunc(result.Stamps, func(s worker.Stamp) bool { return s.Name == checkpoint })
+	err = r.add(record{
+		Key: key, Exit: result.Exit, Message: result.Message, Passing: result.Passing, Stamps: w.restsOn(result.Stamps, checkpoint),
+		Version: r.version, Ended: time.Now().UTC(), Seconds: result.Elapsed.Seconds(),
+	}, result.JSON)
+	if err == nil && w.CheckpointAt > 0 && !result.Passing {
+		_ = os.RemoveAll(checkpoint) // a leftover only wastes space
+	}
+	return result, err
+}
+
+// restsOn returns the stamps that must hold for a result to stand. A checkpoint
+// is no input, and a folder of output only has to be there. A merge rests on what
+// its shards read, so if the input changed between them, it can never stand.
+func (w work) restsOn(own []worker.Stamp, checkpoint string) (stamps []worker.Stamp) {
+	for _, stamp := range own {
+		if stamp.Name == w.Out && stamp.Kind != question.File {
+			stamp = worker.Stamp{Name: w.Out, Kind: question.Disk{}.Kind(w.Out)}
+		}
+		if stamp.Name != checkpoint {
+			stamps = append(stamps, stamp)
+		}
+	}
 	for _, shard := range w.shards {
 		for _, stamp := range shard.Stamps {
 			if !slices.Contains(stamps, stamp) {
@@ -164,12 +183,5 @@ func (r *runner) runOne(ctx context.Context, w work, job worker.Job) (worker.Res
 			}
 		}
 	}
-	err = r.add(record{
-		Key: key, Exit: result.Exit, Message: result.Message, Passing: result.Passing, Stamps: stamps,
-		Version: r.version, Ended: time.Now().UTC(), Seconds: result.Elapsed.Seconds(),
-	}, result.JSON)
-	if err == nil && w.CheckpointAt > 0 && !result.Passing {
-		_ = os.RemoveAll(checkpoint) // a leftover only wastes space
-	}
-	return result, err
+	return stamps
 }

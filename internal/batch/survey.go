@@ -60,7 +60,7 @@ func (s *survey) holds(r record) bool {
 }
 
 // unit picks, of the records that still hold, the latest settled one, or else
-// the latest. Another release may take the input that this one's predecessor refused.
+// the latest. Bad input is settled only for the release that refused it.
 func (s *survey) unit(u unit) standing {
 	records := s.of(u.key())
 	var best standing

@@ -24,8 +24,8 @@ const (
 // allocationFor returns how much memory to ask of Slurm for a budget.
 func allocationFor(bytes int64) int64 { return bytes/budgetPercent*100 + processBytes }
 
-// allocated fills in the threads and memory that Slurm gave this task. Not every
-// cluster confines a task, so the machine's own figures may be far too large.
+// allocated fills in the threads and memory that Slurm gave this process. Not
+// every cluster confines one, so the machine's own figures may be far too large.
 func allocated(o tsume.Options) tsume.Options {
 	variable := func(name string) int64 {
 		n, _ := strconv.ParseInt(os.Getenv(name), 10, 32) // zero if it is not set
@@ -65,6 +65,6 @@ func (b *batch) runTask(ctx context.Context, name string, index int, jobTimeout 
 	if err = cmp.Or(err, r.close()); err != nil {
 		return answer, err
 	}
-	answer.Text = fmt.Sprintf("Task %d ran %s of %d.", index, countUnits(int(r.ran.Load())), len(jobs))
+	answer.Text = fmt.Sprintf("Task %d has %s", index, summarize(r.survey().outcomes(jobs), 0).headline())
 	return answer, ctx.Err()
 }

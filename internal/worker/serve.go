@@ -200,7 +200,7 @@ func run(ctx context.Context, call *question.Call, host question.Host, args []st
 	})
 	r.Notices = slices.DeleteFunc(r.Notices, func(text string) bool { return job.Aside != "" && strings.Contains(text, job.Aside) })
 	result := resultOf(r)
-	result.Files, result.Stamps = files, disk.finish()
+	result.Files, result.Stamps = files, disk.sorted()
 	result.OutOfMemory = errors.Is(r.Err, tsume.ErrLimit) && strings.Contains(r.Err.Error(), "memory")
 	size := len(result.JSON) + len(result.Text)
 	for _, data := range files {

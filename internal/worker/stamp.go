@@ -22,7 +22,7 @@ type Stamp struct {
 	Name string            `json:"name"`
 	Kind question.FileKind `json:"kind"`
 	// Sum is the SHA-256 of a file that was read or written, or of the names,
-	// sizes and times in a folder that was only read. Otherwise it is empty.
+	// sizes and times in a folder as the job found it. Otherwise it is empty.
 	Sum string `json:"sum,omitempty"`
 }
 
@@ -93,9 +93,8 @@ func refuseSpecial(name string) error {
 type recorder struct {
 	disk question.Disk
 
-	mu      sync.Mutex
-	stamps  map[string]Stamp
-	folders []string
+	mu     sync.Mutex
+	stamps map[string]Stamp
 }
 
 // note records a stamp. A first look does not replace what is known.
@@ -140,19 +139,10 @@ func (r *recorder) Write(name string, write func(io.Writer) error) error {
 
 func (r *recorder) Dir(name string) (string, error) {
 	r.note(Stamp{Name: name, Kind: r.disk.Kind(name), Sum: sumFolder(name)}, true)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.folders = append(r.folders, name)
 	return r.disk.Dir(name)
 }
 
-// finish returns the stamps. A folder that changed during the job is taken for
-// its output, which only has to stay there.
-func (r *recorder) finish() []Stamp {
-	for _, name := range r.folders {
-		if s := r.stamps[name]; s.Kind != question.Folder || !s.Holds() {
-			r.stamps[name] = Stamp{Name: name, Kind: r.disk.Kind(name)}
-		}
-	}
+// sorted returns the stamps, once the job has ended.
+func (r *recorder) sorted() []Stamp {
 	return slices.SortedFunc(maps.Values(r.stamps), func(a, b Stamp) int { return strings.Compare(a.Name, b.Name) })
 }

@@ -208,7 +208,6 @@ func TestStamps(t *testing.T) {
 		{"read late.txt", func() {}, func() { write(t, "late.txt", "") }},
 		{"write out.txt a", func() {}, func() { write(t, "out.txt", "b") }},
 		{"folder tables", func() { write(t, "tables/.lock", "") }, func() { write(t, "tables/a", "") }},
-		{"folder tables b", func() { write(t, "tables/c", "") }, func() { _ = os.RemoveAll("tables") }},
 	} {
 		r, _ := p.Run(t.Context(), Job{Words: words(c.line), Disk: true})
 		if c.keep(); len(r.Stamps) != 1 || !r.Stamps[0].Holds() {
