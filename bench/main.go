@@ -36,6 +36,7 @@ func suites() []suite {
 		quixoSuite(),
 		wellsSuite(),
 		reduceSuite(),
+		batchSuite(),
 	}
 }
 
