@@ -51,6 +51,9 @@ func parse(data []byte, withPieces bool) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
+	if len(lines) == 1 {
+		lines = textin.SplitRows(lines)
+	}
 	// A size is the last line, and what stands before it need only be a heading.
 	var sides []int
 	var size textin.Line

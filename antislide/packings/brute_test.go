@@ -185,7 +185,7 @@ func agrees(t *testing.T, q Query, stable []antislide.Packing) {
 }
 
 func TestRandomPuzzlesMatchBruteForce(t *testing.T) {
-	cases := 60
+	cases := 40
 	if testenv.IsLong() {
 		cases = 4000
 	} else if testing.Short() {

@@ -149,8 +149,13 @@ func (m *mover[W]) place(s *stencil[W], k sketch[W], covered W) bool {
 // were impossible anyway.
 func (m *mover[W]) simplify(s *stencil[W], covered W) (W, bool) {
 	empty := without(s.decided, covered)
+	doubtful := s.near
+	for _, clause := range m.kept {
+		doubtful = or(doubtful, clause)
+	}
+	doubtful = without(doubtful, covered)
 	for i := range s.ahead {
-		if w := &s.ahead[i]; !meets(w.cell, covered) && !w.possible(covered, empty) {
+		if w := &s.ahead[i]; meets(w.cell, doubtful) && !w.possible(covered, empty) {
 			empty = or(empty, w.cell)
 		}
 	}

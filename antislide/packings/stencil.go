@@ -2,6 +2,9 @@ package packings
 
 import "slices"
 
+// maxLookahead is how many cells ahead a step asks whether they can still be covered.
+const maxLookahead = 64
+
 // A stencil is one step of the frontier machine, with all cells as bits of a window.
 type stencil[W window] struct {
 	// cell is the number of the cell, if the step depends on it, and else -1.
@@ -13,9 +16,10 @@ type stencil[W window] struct {
 	viewOf []int16
 	// decided has the cells up to this one, and visible those of the touched columns.
 	decided, visible W
+	near             W // the undecided cells up to a row ahead
 	choices          []choice[W]
 	// behind has the visible decided cells, each with the later options that it might
-	// stop. ahead has the nearest undecided ones, each with the options that cover it.
+	// stop. ahead has the undecided ones, each with the options that cover it.
 	behind, ahead []watch[W]
 }
 
@@ -74,7 +78,8 @@ func (f *frontier[W]) compile(t int) *stencil[W] {
 	for _, o := range m.starts[t] {
 		s.choices = append(s.choices, choice[W]{f.sketch(s, t, o), o})
 	}
-	for c := max(0, t-f.origin); c < min(m.cells(), t+width+2); c++ {
+	sketches := map[*option]sketch[W]{}
+	for c := max(0, t-f.origin); c < min(m.cells(), t+max(width+1, min(m.ahead, maxLookahead))+1); c++ {
 		cell := bit[W](f.origin + c - t)
 		if c <= t {
 			s.decided = or(s.decided, cell)
@@ -82,9 +87,12 @@ func (f *frontier[W]) compile(t int) *stencil[W] {
 		switch {
 		case !meets(cell, s.visible):
 		case c <= t:
-			s.behind = append(s.behind, f.watch(s, t, cell, m.readers[c]))
+			s.behind = append(s.behind, f.watch(s, t, cell, m.readers[c], sketches))
 		case len(m.readers[c]) > 0:
-			s.ahead = append(s.ahead, f.watch(s, t, cell, m.coverers[c]))
+			if c <= t+width+1 {
+				s.near = or(s.near, cell)
+			}
+			s.ahead = append(s.ahead, f.watch(s, t, cell, m.coverers[c], sketches))
 		}
 	}
 	return s
@@ -118,8 +126,11 @@ func (f *frontier[W]) sketch(s *stencil[W], t int, o *option) sketch[W] {
 	set := func(cells []int) (set W, whole bool) {
 		whole = true
 		for _, c := range cells {
-			cell := and(bit[W](f.origin+c-t), s.visible)
-			set, whole = or(set, cell), whole && meets(cell, cell)
+			if n := f.origin + c - t; n < len(s.viewOf) && s.viewOf[n] >= 0 {
+				set[n/64] |= 1 << (n % 64)
+			} else {
+				whole = false
+			}
 		}
 		return set, whole
 	}
@@ -133,11 +144,15 @@ func (f *frontier[W]) sketch(s *stencil[W], t int, o *option) sketch[W] {
 	return k
 }
 
-func (f *frontier[W]) watch(s *stencil[W], t int, cell W, options []*option) watch[W] {
+func (f *frontier[W]) watch(s *stencil[W], t int, cell W, options []*option, sketches map[*option]sketch[W]) watch[W] {
 	w := watch[W]{cell: cell, shared: s.visible}
 	for _, o := range options {
 		if o.cells[0] > t {
-			k := f.sketch(s, t, o)
+			k, known := sketches[o]
+			if !known {
+				k = f.sketch(s, t, o)
+				sketches[o] = k
+			}
 			w.options, w.shared = append(w.options, k), and(w.shared, k.cover)
 		}
 	}

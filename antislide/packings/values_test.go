@@ -113,7 +113,7 @@ func TestBDDHasTheNodesOfThePapersMethod(t *testing.T) {
 }
 
 func BenchmarkCount(b *testing.B) {
-	for _, c := range [][2]string{{"domino", "10x10"}, {"domino", "12x12"}, {"L3", "9x9"}, {"L3", "10x10"}, {"tetrominoes", "6x6"}, {"L3", "8x200"}} {
+	for _, c := range [][2]string{{"domino", "10x10"}, {"domino", "12x12"}, {"L3", "9x9"}, {"L3", "10x10"}, {"tetrominoes", "6x6"}, {"L3", "8x100"}, {"L3", "11x11"}, {"domino", "14x14"}} {
 		b.Run(c[0]+"_"+c[1], func(b *testing.B) {
 			q := query(b, c[0], c[1])
 			for b.Loop() {

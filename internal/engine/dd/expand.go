@@ -28,10 +28,13 @@ func (w *worker) expand(ctx context.Context, step *Step, f format, records []uin
 	for err == nil && len(records) > 0 {
 		batch := records[:min(len(records), pollRecords*f.stride())]
 		records = records[len(batch):]
-		if f.words == 1 && f.costs == 0 {
-			err = w.expandOneWord(step, m, batch, to)
-		} else {
+		switch {
+		case f.costs > 0 || f.words > 2:
 			err = w.expandAny(step, m, f, batch, to)
+		case f.words == 1:
+			err = expandShort[[1]uint64](w, step, m, batch, to)
+		default:
+			err = expandShort[[2]uint64](w, step, m, batch, to)
 		}
 		if m.asked += len(batch) / f.stride(); err == nil {
 			err = ctx.Err()
@@ -58,49 +61,60 @@ func (w *worker) expandAny(step *Step, m *memo, f format, records []uint64, to *
 	return nil
 }
 
-// expandOneWord is expandAny for states of one word without a cost, with both
-// look-ups written out.
-func (w *worker) expandOneWord(step *Step, m *memo, records []uint64, to *table) (err error) {
-	touch, stride, reach := step.Touch[0], to.stride, step.Fanout*to.stride
+// expandShort is expandAny for states of one or two words without a cost, with
+// both look-ups written out. K only fixes that length, at compile time.
+func expandShort[K [1]uint64 | [2]uint64](w *worker, step *Step, m *memo, records []uint64, to *table) (err error) {
+	words := len(*new(K))
+	last := words - 1 // with one word, the first and the last are the same
+	touch, touchLast, stride := step.Touch[0], step.Touch[last], to.stride
 	for i := 0; i < len(records); i += stride {
-		local, rest, count := records[i]&touch, records[i]&^touch, records[i+1]
+		state, stateLast, count := records[i], records[i+last], records[i+words]
 
 		var moves []uint64
-		if at := m.index[local*tableMultiplier>>(m.shift&63)]; at != 0 && m.records[at-1] == local {
-			moves = m.movesAt(m.records[at])
-		} else if moves, err = w.movesOf(step, m, records[i:i+1]); err != nil {
+		local, localLast := state&touch, stateLast&touchLast
+		if at := int(m.index[hashShort(words, local, localLast)>>(m.shift&63)]) - 1; at >= 0 && m.records[at] == local && m.records[at+last] == localLast {
+			moves = m.movesAt(m.records[at+words])
+		} else if moves, err = w.movesOf(step, m, records[i:i+words]); err != nil {
 			return err
 		}
-		if len(to.records)+reach > to.room {
+		if len(to.records)+step.Fanout*stride > to.room {
 			if err := to.ensure(step.Fanout); err != nil {
 				return err
 			}
 		}
 
 		index, out := to.index, to.records[:cap(to.records)]
-		for j := 0; j < len(moves); j += 2 {
-			next := rest | moves[j]
-			slot := int(next * tableMultiplier >> (to.shift & 63))
-			at := int(index[slot])
-			for at != 0 && out[at-1] != next {
+		for j := 0; j < len(moves); j += words + 1 {
+			next, nextLast := state^local|moves[j], stateLast^localLast|moves[j+last]
+			slot := int(hashShort(words, next, nextLast) >> (to.shift & 63))
+			at := int(index[slot]) - 1
+			for at >= 0 && (out[at] != next || out[at+last] != nextLast) {
 				slot = (slot + 1) & (len(index) - 1)
-				at = int(index[slot])
+				at = int(index[slot]) - 1
 			}
-			if at == 0 {
-				at = len(to.records) + 1
-				to.records, index[slot] = to.records[:at-1+stride], uint32(at)
-				out[at-1], out[at] = next, count
-				for k := 2; k < stride; k++ {
-					out[at+k-1] = records[i+k]
+			if at < 0 {
+				at = len(to.records)
+				to.records, index[slot] = to.records[:at+stride], uint32(at+1)
+				out[at], out[at+last], out[at+words] = next, nextLast, count
+				for k := words + 1; k < stride; k++ {
+					out[at+k] = records[i+k]
 				}
 				continue
 			}
 			var carry uint64
-			out[at], carry = bits.Add64(out[at], count, 0)
-			for k := 2; k < stride; k++ {
-				out[at+k-1], carry = bits.Add64(out[at+k-1], records[i+k], carry)
+			out[at+words], carry = bits.Add64(out[at+words], count, 0)
+			for k := words + 1; k < stride; k++ {
+				out[at+k], carry = bits.Add64(out[at+k], records[i+k], carry)
 			}
 		}
 	}
 	return nil
+}
+
+// hashShort is hash for a key of one or two words.
+func hashShort(words int, first, last uint64) uint64 {
+	if words == 1 {
+		return first * tableMultiplier
+	}
+	return mix(first*tableMultiplier, last)
 }

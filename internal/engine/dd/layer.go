@@ -64,16 +64,6 @@ type Layer struct {
 	kept    bool         // it outlives being read
 }
 
-// A plan says how a layer is dealt, and how far its shards can go on their own.
-type plan struct {
-	mask      []uint64 // the bits that choose the shard
-	shardBits int
-	steps     []Step
-	// closed says that the steps leave the mask alone, so that no two shards can
-	// come to the same state.
-	closed bool
-}
-
 // Step returns the number of steps that led to the layer.
 func (l *Layer) Step() int { return l.step }
 

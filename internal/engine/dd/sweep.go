@@ -3,8 +3,6 @@ package dd
 import (
 	"cmp"
 	"context"
-	"math"
-	"math/bits"
 	"slices"
 	"sync/atomic"
 
@@ -12,14 +10,6 @@ import (
 
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/budget"
-)
-
-const (
-	shardWords   = 1 << 13 // a shard of about this size works inside a core's cache
-	maxShardBits = 14
-	maxRunSteps  = 6 // that a shard takes before the layer is dealt again
-	// maxRunFanout bounds, in bits, how much a shard can grow in one run of steps.
-	maxRunFanout = 14
 )
 
 // A Sweep runs a machine. Its methods are for one goroutine at a time.
@@ -76,47 +66,6 @@ func (s *Sweep) Start() (*Layer, error) {
 	d := newDealer(l, &s.pool)
 	defer d.finish()
 	return l, d.deal(f, record)
-}
-
-// newLayer plans a layer of about so many states, whose counts sum to at most
-// that many bits.
-func (s *Sweep) newLayer(step int, f format, states int, countBits float64) (*Layer, error) {
-	l := &Layer{step: step, format: f}
-	l.shardBits = min(bits.Len(uint(states*f.stride()/shardWords)), maxShardBits)
-	// Were the states spread evenly over their bits, this share of the bits would
-	// make a few groups for each shard.
-	share := 0.0
-	if l.shardBits > 0 {
-		share = float64(l.shardBits+1) / math.Log2(float64(states)+1)
-	}
-	width := float64(s.machine.Bits())
-	touched, fanout := make([]uint64, f.words), 0.0
-	for t := step; t < min(step+maxRunSteps, s.machine.Steps()); t++ {
-		next, err := s.machine.Step(t)
-		if err != nil {
-			return nil, err
-		}
-		more, used := slices.Clone(touched), 0
-		for i, word := range next.Touch {
-			more[i] |= word
-			used += bits.OnesCount64(more[i])
-		}
-		fanout += math.Log2(float64(max(next.Fanout, 1)))
-		enough := 1-float64(used)/width >= share
-		if t > step && (!enough || fanout > maxRunFanout) {
-			break
-		}
-		l.steps, l.closed = append(l.steps, next), enough
-		if countBits += math.Log2(float64(max(next.Fanout, 1))); !enough {
-			break // deal by the whole state, for one step
-		}
-		touched = more
-	}
-	for _, word := range touched {
-		l.mask = append(l.mask, ^word)
-	}
-	l.limbs = max(f.limbs, int(countBits/64)+1)
-	return l, nil
 }
 
 // Advance returns the layer after step "to". It uses l up, unless l is kept.

@@ -19,10 +19,12 @@ const (
 func hash(key []uint64) uint64 {
 	h := key[0] * tableMultiplier
 	for _, word := range key[1:] {
-		h = (bits.RotateLeft64(h, 29) ^ word) * tableMultiplier
+		h = mix(h, word)
 	}
 	return h
 }
+
+func mix(h, word uint64) uint64 { return (bits.RotateLeft64(h, 29) ^ word) * tableMultiplier }
 
 // A table holds records side by side, in the order of their arrival, and finds
 // them by their first words through an open-addressed index.
