@@ -3,15 +3,14 @@ package wells
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/spf13/pflag"
 
 	"github.com/tsume/tsume"
-	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/wells"
 	"github.com/tsume/tsume/wells/lanes"
@@ -48,8 +47,9 @@ type verdict struct {
 	layout  lanes.Layout
 }
 
-// glanceBytes bounds the search that comes before the theorems are consulted.
-const glanceBytes = 4 << 20
+// A well with no more than 2^searchBits ways to be full is searched even if a
+// theorem covers it: that is quick, and tells more.
+const searchBits = 20
 
 func solve(g wells.Game) question.Question {
 	return question.Question{
@@ -97,15 +97,9 @@ tsume GAME solve --width 3 --height 3 --pieces ABC,ACB`,
 	}
 }
 
-// decide searches a little, then sees whether a theorem settles the problem, and
-// then searches on.
+// decide sees whether a theorem settles the problem, and else searches.
 func decide(ctx context.Context, env question.Env, p survive.Problem) (verdict, error) {
-	if len(p.Pieces) == 0 {
-		glance := env.Options
-		glance.Memory = min(budget.Bytes(glance), glanceBytes)
-		if v, err := bySearch(ctx, p, glance); !errors.Is(err, tsume.ErrLimit) {
-			return v, err
-		}
+	if bits := float64(p.Width) * float64(p.Height) * math.Log2(float64(p.Colors)); len(p.Pieces) == 0 && bits > searchBits {
 		for _, theorem := range []func(context.Context, survive.Problem, tsume.Options) (verdict, error){byThreats, byLanes} {
 			if v, err := theorem(ctx, p, env.Options); err != nil || v.Winner != "" {
 				return v, err
