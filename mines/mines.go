@@ -34,7 +34,9 @@ const (
 func (c Cell) Number() (n int, ok bool) { return int(c) - '0', '0' <= c && c <= '8' }
 
 // Valid reports whether c is a number or one of the constants.
-func (c Cell) Valid() bool { return '0' <= c && c <= '8' || c == Unknown || c == Mine || c == Safe }
+func (c Cell) Valid() bool { return valid[c] }
+
+var valid = [256]bool{'0': true, true, true, true, true, true, true, true, true, Unknown: true, Mine: true, Safe: true}
 
 // A Pos names a cell. Rows and columns count from 1 at the top left.
 type Pos struct{ Row, Col int }

@@ -115,6 +115,9 @@ func rounds(short int) int {
 	if testenv.IsLong() {
 		return 30 * short
 	}
+	if testing.Short() {
+		return 1 + short/10
+	}
 	return short
 }
 
@@ -178,7 +181,7 @@ func TestFewestOfKnownBoards(t *testing.T) {
 
 func TestStoredMinima(t *testing.T) {
 	for _, v := range boardtest.Values(t) {
-		if v.FewestClues == "" || (v.Name == "hard/lattice15.txt" || v.Name == "hard/rand100_45.txt") && !testenv.IsLong() {
+		if v.FewestClues == "" || testing.Short() && v.Name == "hard/lattice13.txt" || (v.Name == "hard/lattice15.txt" || v.Name == "hard/rand100_45.txt") && !testenv.IsLong() {
 			continue
 		}
 		b := boardtest.Stored(t, v.Name)

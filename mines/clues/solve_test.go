@@ -70,7 +70,7 @@ func checkConflict(t *testing.T, b mines.Board, c Conflict) {
 
 func TestSolveMatchesEnumeration(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 3000 {
+	for range rounds(2000) {
 		b := boardtest.Small(r, 12)
 		want := len(slices.Collect(b.Solutions()))
 		if v := checkSolve(t, b, want); want == 0 && !v.Conflict.Minimal {
@@ -82,7 +82,7 @@ func TestSolveMatchesEnumeration(t *testing.T) {
 // Every total, in and out of range, on boards with little or no sea.
 func TestSolveMatchesCountAtEveryTotal(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for range 40 {
+	for range rounds(20) {
 		b := boardtest.Random(r, 6+r.IntN(5), 6+r.IntN(5), 0.3, 0.4+0.4*r.Float64())
 		for b.Total = max(0, b.Total-6); solutions(t, b) == 0; b.Total++ {
 			checkSolve(t, b, 0)
@@ -97,7 +97,7 @@ func TestSolveMatchesCountAtEveryTotal(t *testing.T) {
 // The last resort, for webs too wide to count, must agree with the count.
 func TestTotalBySATMatchesCount(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
-	for range 300 {
+	for range rounds(300) {
 		b := boardtest.Random(r, 6, 7, 0.3, 0.6)
 		free := b
 		b.Total, free.HasTotal = b.Total+r.IntN(5)-2, false

@@ -113,6 +113,8 @@ func run(ctx context.Context, b mines.Board, o tsume.Options, d detail) (Odds, e
 	return a.Odds, err
 }
 
+var certainty = [256]float64{mines.Mine: 1}
+
 // start sets the odds of the cells that propagation has decided.
 func (a *analysis) start() error {
 	cells := a.Board.Cells
@@ -121,9 +123,7 @@ func (a *analysis) start() error {
 	}
 	a.Probability = make([]float64, len(cells))
 	for i, c := range cells {
-		if c == mines.Mine {
-			a.Probability[i] = 1
-		}
+		a.Probability[i] = certainty[c]
 	}
 	if a.detail == fractions {
 		a.Fraction = make([]*big.Rat, len(cells))

@@ -218,12 +218,6 @@ func (s *Solver) SetPhase(l Lit) {
 // Focus puts l's variable ahead of all others in the order of decisions.
 func (s *Solver) Focus(l Lit) { s.order.lift(int32(l.Var())) }
 
-// Favor moves l's variable up the order of decisions, as if it had been in so
-// many conflicts.
-func (s *Solver) Favor(l Lit, conflicts float64) {
-	s.order.raise(int32(l.Var()), s.order.activity[l.Var()]+conflicts*s.order.step)
-}
-
 // Fixed reports whether the clauses are known to imply l.
 func (s *Solver) Fixed(l Lit) bool { return s.value[l] == isTrue && s.vars[l.Var()].level == 0 }
 

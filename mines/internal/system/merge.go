@@ -45,7 +45,6 @@ func (e *Equations) Append(ctx context.Context, s *sat.Solver) (first sat.Lit, e
 		}
 		for j := range rule.Lits() {
 			rule.lits[j] += first
-			s.Favor(rule.lits[j], 1) // a class in many rules is likely an input of a circuit
 		}
 		sat.Exactly(s, int(rule.Need), rule.Lits())
 	}

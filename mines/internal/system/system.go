@@ -167,16 +167,17 @@ func (s *System) split(ctx context.Context, g *grid) error {
 		s.Parts = append(s.Parts, p)
 		rest = Part{p.Cells[len(p.Cells):], p.In[len(p.In):], p.Rules[len(p.Rules):]}
 	}
-	s.Sea = make([]int32, 0, g.unknown-vars)
+	sea, n := make([]int32, g.unknown-vars+1), 0
 	for row := range g.board.Rows {
 		start := g.rowStart(row)
 		for col, c := range g.cell[start:][:g.board.Cols] {
-			if c == mines.Unknown && label[start+col] == 0 {
-				s.Sea = append(s.Sea, int32(row*g.board.Cols+col))
+			sea[n] = int32(row*g.board.Cols + col) // kept only if n moves on
+			if label[start+col]|int32(c^mines.Unknown) == 0 {
+				n++
 			}
 		}
 	}
-	s.Known = g.known
+	s.Sea, s.Known = sea[:n], g.known
 	return nil
 }
 
