@@ -33,6 +33,7 @@ func suites() []suite {
 	return []suite{
 		antislideSuite(),
 		minesSuite(),
+		puyoSuite(),
 		quixoSuite(),
 		wellsSuite(),
 		reduceSuite(),
