@@ -44,21 +44,21 @@ func benchPuyoChains(h *harness) error {
 		return err
 	}
 	// So many that no branch predictor can learn them.
-	rng, random := rand.New(rand.NewPCG(1, 1)), make([]puyo.Field, 20_000)
+	rng, random := rand.New(rand.NewPCG(1, 1)), make([]puyo.Field, 10_000)
 	for i := range random {
 		random[i] = make(puyo.Field, puyo.TsuWidth)
 		for cell := range puyo.TsuWidth * puyo.TsuHeight {
 			random[i][cell%puyo.TsuWidth] = append(random[i][cell%puyo.TsuWidth], puyo.Cell(puyo.TsuColors[rng.IntN(4)]))
 		}
 	}
-	if err := benchPuyoFields(h, "19-chain", []puyo.Field{p.Field}, 5000); err != nil {
+	if err := benchPuyoFields(h, "19-chain", []puyo.Field{p.Field}, 1000); err != nil {
 		return err
 	}
-	return benchPuyoFields(h, "random full fields", random, 2)
+	return benchPuyoFields(h, "random full fields", random, 1)
 }
 
 func benchPuyoFields(h *harness, name string, fields []puyo.Field, repeats int) error {
-	const rounds = 40 // short and interleaved, so that the best of each saw the same machine
+	const rounds = 150 // short and interleaved, so that the best of each saw the same machine
 	input, boards := []string{fmt.Sprint(repeats)}, make([]puyobits.Field, len(fields))
 	for i, f := range fields {
 		boards[i], input = puyobits.FromRules(f), append(input, strings.Join(f.Rows(), ""))

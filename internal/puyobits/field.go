@@ -1,5 +1,5 @@
 // Package puyobits is the 6x13 field of the Tsu rules as bitboards, with chain
-// kernels in AVX2 assembly and their pure-Go twins.
+// kernels in AVX2 and AVX-512 assembly and their pure-Go twins.
 //
 // A cell is a three-bit code, held in three planes. A plane has a 16-bit lane
 // for each column, in which bits 1 to 13 are the rows. Columns 1, 3 and 5 are in

@@ -20,18 +20,22 @@ PLANE(toLeft, 0x80800d0c0b0a0908, 0x8080808005040302)
 PLANE(toRight, 0x80800b0a09088080, 0x8080050403020100)
 PLANE(byColumn, 0x0703060205010400, 0x0f0b0e0a0d090c08)
 
-// LAND loads the field at SI into X0, X1 and X2, with the Placement at DX on top.
+// LAND loads the field at SI into X0, X1 and X2, with the Placement at DX, if
+// that is not nil, on top.
 #define LAND \
 	VMOVDQU 0(SI), X0;           \
 	VMOVDQU 16(SI), X1;          \
 	VMOVDQU 32(SI), X2;          \
+	TESTQ   DX, DX;              \
+	JZ      landed;              \
 	VPOR    X0, X1, X3;          \
 	VPOR    X2, X3, X3;          \
 	VPADDW  floor<>(SB), X3, X3; \
 	VPADDW  X3, X3, X4;          \
 	ADD_PAIR(X0, 0);             \
 	ADD_PAIR(X1, 16);            \
-	ADD_PAIR(X2, 32)
+	ADD_PAIR(X2, 32);            \
+landed:
 
 #define ADD_PAIR(plane, offset) \
 	VPAND offset(DX), X3, X5;      \
@@ -44,17 +48,22 @@ PLANE(byColumn, 0x0703060205010400, 0x0f0b0e0a0d090c08)
 	VMOVDQU X1, 16(DI); \
 	VMOVDQU X2, 32(DI)
 
-// FALL closes the lowest hole of each column; X3 has the holes, and X12 is -1.
-#define FALL \
-	VPADDW X12, X3, X4; \
-	VPAND  X4, X3, X3;  \
-	VPSRLW $1, X3, X3;  \
-	VPAND  X4, X0, X5;  \
-	VPAND  X4, X1, X6;  \
-	VPAND  X4, X2, X7;  \
-	VPAVGW X5, X0, X0;  \
-	VPAVGW X6, X1, X1;  \
+// CLOSE moves down by one all that is outside the mask, in the three planes.
+#define CLOSE(mask) \
+	VPAND  mask, X0, X5; \
+	VPAND  mask, X1, X6; \
+	VPAND  mask, X2, X7; \
+	VPAVGW X5, X0, X0;   \
+	VPAVGW X6, X1, X1;   \
 	VPAVGW X7, X2, X2
+
+// FALL closes the lowest hole of each column and takes it out of X3, whose holes
+// are still where they were that many rounds ago. X12 is -1.
+#define FALL(rounds) \
+	VPADDW X12, X3, X4;     \
+	VPAND  X4, X3, X3;      \
+	VPSRAW $rounds, X4, X4; \
+	CLOSE(X4)
 
 // func landAVX2(to, from *Field, p *Placement)
 TEXT ·landAVX2(SB), NOSPLIT, $0-24
@@ -119,21 +128,21 @@ step:
 	// X8: the seeds, but for the upper or right one of two linked seeds.
 	VPSRLW  $1, X7, X9
 	VPSHUFB X13, X7, X10
-	VPAND   X3, X9, X9
-	VPAND   X4, X10, X10
-	VPOR    X9, X10, X9
-	VPAND   X7, X9, X9
+	VPAND   X3, X7, X15
+	VPAND   X15, X9, X9
+	VPAND   X4, X7, X15
+	VPAND   X15, X10, X10
 	VPOR    X9, X8, X8
+	VPOR    X10, X8, X8
 	VPTEST  X8, X8
 	JZ      done
 
 	// X8: all the seeds.
-	VPADDW  X7, X7, X9
+	VPADDW  X9, X9, X9
 	VPSHUFB X14, X7, X10
-	VPAND   X5, X9, X9
-	VPAND   X6, X10, X10
-	VPOR    X9, X10, X9
-	VPAND   X7, X9, X9
+	VPAND   X6, X7, X7
+	VPAND   X7, X10, X10
+	VPOR    X10, X9, X9
 	VPOR    X9, X8, X8
 
 	// X3: the puyos that pop.
@@ -141,14 +150,14 @@ step:
 	VPSHUFB X13, X8, X10
 	VPADDW  X8, X8, X7
 	VPSHUFB X14, X8, X15
+	VPAND   X5, X7, X7
 	VPAND   X3, X9, X9
 	VPAND   X4, X10, X10
-	VPAND   X5, X7, X7
 	VPAND   X6, X15, X15
 	VPOR    X8, X7, X7
-	VPOR    X9, X10, X9
-	VPOR    X15, X7, X7
-	VPOR    X9, X7, X3
+	VPOR    X9, X7, X7
+	VPOR    X15, X10, X10
+	VPOR    X10, X7, X3
 	VMOVDQU X3, 48(DI)
 	ADDQ    $64, DI
 	INCL    AX
@@ -156,17 +165,21 @@ step:
 	JCC     garbage
 
 collapse:
-	// Few columns lose more than three puyos, so these rounds need no branch.
 	VPANDN X0, X3, X0
 	VPANDN X1, X3, X1
 	VPANDN X2, X3, X2
-	FALL
-	FALL
 
 fall:
-	FALL
+	// Few columns lose more than four puyos, so the branch is easy to predict.
+	VPADDW X12, X3, X4
+	VPAND  X4, X3, X3
+	CLOSE(X4)
+	FALL(1)
+	FALL(2)
+	FALL(3)
 	VPTEST X3, X3
 	JZ     step
+	VPSRLW $4, X3, X3
 	JMP    fall
 
 garbage:
@@ -182,6 +195,170 @@ garbage:
 	VPAND   X11, X4, X4
 	VPOR    X4, X3, X3
 	JMP     collapse
+
+done:
+	MOVQ AX, ret+24(FP)
+	RET
+
+// Functions of three operands for VPTERNLOGD, whose last operand is also its result.
+#define OR3 $0xfe
+#define AND3 $0x80
+#define MAJORITY $0xe8
+#define OR_BOTH $0xf8 // result | first & second
+#define IF_SAME $0x90 // result & ^(first ^ second)
+#define NEITHER $0x10 // result & ^first & ^second
+#define UNLESS $0xe4 // result where the first is set, and else the second
+
+// LOWEST_RUN looks at the lowest run of holes in each column of X3. X4 is the
+// mask below it, X9 its length, and X8 has the holes above it.
+#define LOWEST_RUN \
+	VPADDW   X12, X3, X9; \
+	VPOR     X9, X3, X8;  \
+	VPANDN   X9, X3, X4;  \
+	VPSUBW   X12, X8, X8; \
+	VPANDN   X3, X8, X9;  \
+	VPAND    X3, X8, X8;  \
+	VPOPCNTW X9, X9
+
+// CLOSE_RUN closes the run that LOWEST_RUN found.
+#define CLOSE_RUN \
+	VPSRLVW    X9, X8, X3;         \
+	VPSRLVW    X9, X0, X5;         \
+	VPSRLVW    X9, X1, X6;         \
+	VPSRLVW    X9, X2, X7;         \
+	VPTERNLOGD UNLESS, X4, X5, X0; \
+	VPTERNLOGD UNLESS, X4, X6, X1; \
+	VPTERNLOGD UNLESS, X4, X7, X2
+
+// CLOSE_TWO_RUNS keeps a plane within X4, moves it down by X9 within X10, and
+// by X3 above that.
+#define CLOSE_TWO_RUNS(plane) \
+	VPSRLVW    X3, plane, X5;       \
+	VPSRLVW    X9, plane, X6;       \
+	VPTERNLOGD UNLESS, X10, X5, X6; \
+	VPTERNLOGD UNLESS, X4, X6, plane
+
+// This is playAVX2 with logic of three operands, and with a gravity that closes
+// a whole run of holes at once.
+//
+// func playAVX512(t *Trace, f *Field, p *Placement) int
+TEXT ·playAVX512(SB), NOSPLIT, $0-32
+	MOVQ     t+0(FP), DI
+	MOVQ     f+8(FP), SI
+	MOVQ     p+16(FP), DX
+	LAND
+	VPCMPEQW X12, X12, X12
+	VMOVDQU  toLeft<>(SB), X13
+	VMOVDQU  toRight<>(SB), X14
+	XORL     AX, AX
+	VPOR     X0, X1, X11
+	VPTEST   X2, X11
+	SETCC    BX // whether there is garbage
+
+step:
+	STORE_FIELD
+
+	// X3, X4: the cells that are linked upward, and to the right.
+	VPSHUFB    X13, X0, X8
+	VPSHUFB    X13, X1, X9
+	VPSHUFB    X13, X2, X10
+	VPOR       X0, X1, X11
+	VPAND      linkable<>(SB), X11, X3
+	VPAND      visible<>(SB), X11, X4
+	VPSRLW     $1, X0, X5
+	VPSRLW     $1, X1, X6
+	VPSRLW     $1, X2, X7
+	VPTERNLOGD IF_SAME, X0, X8, X4
+	VPXOR      X1, X9, X9
+	VPXOR      X2, X10, X10
+	VPTERNLOGD NEITHER, X9, X10, X4
+	VPTERNLOGD IF_SAME, X0, X5, X3
+	VPTERNLOGD IF_SAME, X1, X6, X3
+	VPTERNLOGD IF_SAME, X2, X7, X3
+
+	// X5, X6: linked downward, and to the left.
+	VPSHUFB X14, X4, X6
+	VPADDW  X3, X3, X5
+
+	// X7, X8: the cells with two links or more, and with three. The link to the
+	// left is known last, so it comes in last.
+	VMOVDQA    X3, X7
+	VPTERNLOGD MAJORITY, X4, X5, X7
+	VMOVDQA    X3, X9
+	VPTERNLOGD OR3, X4, X5, X9
+	VMOVDQA    X3, X8
+	VPTERNLOGD AND3, X4, X5, X8
+	VPTERNLOGD OR_BOTH, X6, X7, X8
+	VPTERNLOGD OR_BOTH, X6, X9, X7
+
+	// X8: the seeds.
+	VPSHUFB    X13, X7, X10
+	VPSHUFB    X14, X7, X15
+	VPSRLW     $1, X7, X9
+	VPTERNLOGD AND3, X3, X7, X9
+	VPTERNLOGD AND3, X4, X7, X10
+	VPTERNLOGD AND3, X6, X7, X15
+	VPADDW     X9, X9, X7
+	VPTERNLOGD OR3, X9, X10, X8
+	VPTEST     X8, X8
+	JZ         done
+	VPTERNLOGD OR3, X7, X15, X8
+
+	// X3: the puyos that pop.
+	VPSHUFB    X13, X8, X10
+	VPSHUFB    X14, X8, X15
+	VPSRLW     $1, X8, X9
+	VPADDW     X8, X8, X7
+	VPTERNLOGD OR_BOTH, X3, X9, X8
+	VPTERNLOGD OR_BOTH, X5, X7, X8
+	VPAND      X4, X10, X3
+	VPAND      X6, X15, X15
+	VPTERNLOGD OR3, X8, X15, X3
+	VMOVDQU    X3, 48(DI)
+	ADDQ       $64, DI
+	INCL       AX
+	TESTB      BX, BX
+	JNZ        garbage
+
+collapse:
+	// Few columns have more than two runs of holes, so the branch is easy to predict.
+	LOWEST_RUN
+	VPADDW   X12, X8, X15
+	VPOR     X15, X8, X10
+	VPSUBW   X12, X10, X10
+	VPTEST   X10, X8
+	JNZ      runs
+	VPANDN   X15, X8, X10
+	VPOPCNTW X3, X3
+	VPSRLVW  X9, X10, X10
+	CLOSE_TWO_RUNS(X0)
+	CLOSE_TWO_RUNS(X1)
+	CLOSE_TWO_RUNS(X2)
+	JMP      step
+
+runs:
+	CLOSE_RUN
+	LOWEST_RUN
+	CLOSE_RUN
+
+more:
+	LOWEST_RUN
+	CLOSE_RUN
+	VPTEST X8, X8
+	JZ     step
+	JMP    more
+
+garbage:
+	VPANDN     X2, X11, X11
+	VPAND      visible<>(SB), X11, X11
+	VPSHUFB    X13, X3, X5
+	VPSHUFB    X14, X3, X7
+	VPSRLW     $1, X3, X4
+	VPADDW     X3, X3, X6
+	VPOR       X6, X4, X4
+	VPTERNLOGD OR3, X5, X7, X4
+	VPTERNLOGD OR_BOTH, X11, X4, X3
+	JMP        collapse
 
 done:
 	MOVQ AX, ret+24(FP)

@@ -32,6 +32,10 @@ func TestKernelsMatchThePlainRules(t *testing.T) {
 		if a, b := fast.Resolve(&field, hard), plain.ResolveGo(&field, hard); a != len(chain) || b != a || fast != plain {
 			t.Fatalf("%v: the kernels make %d and %d steps or differ within one; want %d", f, a, b, len(chain))
 		}
+		// Resolve has used the best kernel that this machine has.
+		if useAVX2 && !hard && (playAVX2(&fast, &field, nil) != len(chain) || fast != plain) {
+			t.Fatalf("%v: the AVX2 kernel differs", f)
+		}
 		at := f
 		for n, step := range chain {
 			at = step.Apply(at)

@@ -26,16 +26,19 @@ func (s *Step) Colors() uint8 {
 // that of Trace[n]. The assembly depends on its layout.
 type Trace [MaxChain + 1]Step
 
-var nothing Placement
-
 // Resolve runs the chain on a field, and returns the number of its steps. If the
 // field may hold hard garbage, hard must be true.
-func (t *Trace) Resolve(f *Field, hard bool) int { return t.Play(f, &nothing, hard) }
+func (t *Trace) Resolve(f *Field, hard bool) int { return t.Play(f, nil, hard) }
 
-// Play is Resolve after a pair has landed.
+// Play is Resolve after a pair, unless it is nil, has landed.
 func (t *Trace) Play(f *Field, p *Placement, hard bool) int {
-	if useAVX2 && !hard {
+	switch {
+	case useAVX512 && !hard:
+		return playAVX512(t, f, p)
+	case useAVX2 && !hard:
 		return playAVX2(t, f, p)
+	case p == nil:
+		return t.ResolveGo(f, hard)
 	}
 	t[0].landGo(f, p)
 	return t.runGo(hard)
@@ -54,67 +57,85 @@ func (t *Trace) ResolveGo(f *Field, hard bool) int {
 // linked to one.
 func (t *Trace) runGo(hard bool) int {
 	for n := range MaxChain {
-		s := &t[n]
-		colored := s.a.or(s.b)
+		s, next := &t[n], &t[n+1].Field
+		upEven, upOdd, rightEven, rightOdd := s.links()
 		if hard {
-			colored = colored.Without(s.a.And(s.b).And(s.c))
+			inert := s.Of(Hard)
+			upEven, upOdd, rightEven, rightOdd = upEven&^inert.even, upOdd&^inert.odd, rightEven&^inert.even, rightOdd&^inert.odd
 		}
-		up := colored.rows(linkable).Without(s.a.xor(s.a.down()).or(s.b.xor(s.b.down())).or(s.c.xor(s.c.down())))
-		right := colored.rows(visible).Without(s.a.xor(s.a.left()).or(s.b.xor(s.b.left())).or(s.c.xor(s.c.left())))
-		twoEven, threeEven := countLinks(up.even, right.even, right.odd<<16)
-		twoOdd, threeOdd := countLinks(up.odd, right.odd, right.even)
-		two := Plane{twoEven, twoOdd}
-		upright, sideways := up.And(two).And(two.down()), right.And(two).And(two.left())
-		seeds := Plane{threeEven, threeOdd}.or(upright).or(sideways)
-		if seeds.IsEmpty() {
+		twoEven, seedsEven := seedsWithin(upEven, rightEven, rightOdd<<16)
+		twoOdd, seedsOdd := seedsWithin(upOdd, rightOdd, rightEven)
+		across := rightEven & twoEven & twoOdd
+		seedsEven, seedsOdd = seedsEven|across, seedsOdd|across
+		across = rightOdd & twoOdd & (twoEven >> 16)
+		seedsEven, seedsOdd = seedsEven|across<<16, seedsOdd|across
+		if seedsEven|seedsOdd == 0 {
 			return n
 		}
-		seeds = seeds.or(upright.up()).or(sideways.right())
-		popped := seeds.or(seeds.And(up).up()).or(seeds.down().And(up)).or(seeds.And(right).right()).or(seeds.left().And(right))
-		s.Popped = popped
-		next := &t[n+1]
-		if hard {
-			s.crack(&next.Field)
-			s, popped = next, popped.or(s.shattered())
+		upEven, upOdd = upEven&(seedsEven|seedsEven>>1), upOdd&(seedsOdd|seedsOdd>>1)
+		rightEven, rightOdd = rightEven&(seedsEven|seedsOdd), rightOdd&(seedsOdd|seedsEven>>16)
+		gone := Plane{upEven | upEven<<1 | rightEven | rightOdd<<16, upOdd | upOdd<<1 | rightOdd | rightEven}
+		s.Popped = gone
+		from := &s.Field
+		if s.c.even&^(s.a.even|s.b.even)|s.c.odd&^(s.a.odd|s.b.odd) != 0 || hard {
+			from, gone = next, gone.or(s.hitGarbage(next))
 		}
-		gone := popped
-		if garbage := t[n].c.Without(t[n].a.or(t[n].b)); !garbage.IsEmpty() {
-			gone = gone.or(t[n].Popped.beside().And(garbage).rows(visible))
-		}
-		next.a.even, next.b.even, next.c.even = collapse(s.a.even, s.b.even, s.c.even, gone.even)
-		next.a.odd, next.b.odd, next.c.odd = collapse(s.a.odd, s.b.odd, s.c.odd, gone.odd)
+		next.a.even, next.b.even, next.c.even = collapse(from.a.even, from.b.even, from.c.even, gone.even)
+		next.a.odd, next.b.odd, next.c.odd = collapse(from.a.odd, from.b.odd, from.c.odd, gone.odd)
 	}
 	return MaxChain
 }
 
-// countLinks returns the cells that have at least two links, and at least three.
-func countLinks(up, right, left uint64) (two, three uint64) {
-	down := up << 1
-	bothUpright, anyUpright, bothSideways, anySideways := up&down, up|down, left&right, left|right
-	return bothUpright | bothSideways | anyUpright&anySideways, bothUpright&anySideways | bothSideways&anyUpright
+// links returns the visible cells that have the code of the cell above, and of
+// the cell to the right, unless that is the code of empty cells or plain garbage.
+func (f *Field) links() (upEven, upOdd, rightEven, rightOdd uint64) {
+	e, o := f.a.even, f.a.odd
+	upEven, upOdd, rightEven, rightOdd = e^e>>1, o^o>>1, e^o, o^e>>16
+	e, o = f.b.even, f.b.odd
+	upEven, upOdd, rightEven, rightOdd = upEven|(e^e>>1), upOdd|(o^o>>1), rightEven|(e^o), rightOdd|(o^e>>16)
+	e, o = f.c.even, f.c.odd
+	upEven, upOdd, rightEven, rightOdd = upEven|(e^e>>1), upOdd|(o^o>>1), rightEven|(e^o), rightOdd|(o^e>>16)
+	e, o = (f.a.even|f.b.even)&visible, (f.a.odd|f.b.odd)&visible
+	return e >> 1 &^ upEven, o >> 1 &^ upOdd, e &^ rightEven, o &^ rightOdd
 }
 
-// collapse removes cells from one word of each plane, and lets the rest fall. A
-// round closes the lowest hole of every column: adding the part below the hole
-// to the whole and halving moves just the part above it.
+// seedsWithin returns the cells of one word that have two links or more, and
+// the seeds that show without looking at another column.
+func seedsWithin(up, right, left uint64) (two, seeds uint64) {
+	both, each := up&(up<<1)|left&right, (up|up<<1)&(left|right)
+	two = both | each
+	upright := up & two & (two >> 1)
+	return two, both&each | upright | upright<<1
+}
+
+// collapse removes cells from one word of each plane, and lets the rest fall.
 func collapse(a, b, c, gone uint64) (_, _, _ uint64) {
 	a, b, c = a&^gone, b&^gone, c&^gone
-	for gone != 0 {
-		below := (gone | guards) - lanes // also has the higher holes, where the planes are zero
-		a, b, c = (a+a&below)>>1, (b+b&below)>>1, (c+c&below)>>1
-		gone = gone & below >> 1
+	for {
+		a, b, c, gone = closeLowest(a, b, c, gone)
+		a, b, c, gone = closeLowest(a, b, c, gone)
+		a, b, c, gone = closeLowest(a, b, c, gone)
+		if gone == 0 {
+			return a, b, c
+		}
 	}
-	return a, b, c
 }
 
-// crack sets to to the step's field, with the hard garbage that the pop touches made plain.
-func (s *Step) crack(to *Field) {
-	touched := s.Of(Hard).And(s.Popped.beside()).rows(visible)
-	*to = Field{s.a.Without(touched), s.b.Without(touched), s.c}
+// closeLowest closes the lowest hole of every column: adding the part below the
+// hole to the whole and halving moves just the part above it.
+func closeLowest(a, b, c, gone uint64) (_, _, _, _ uint64) {
+	below := gone + (guards - lanes) // also has the higher holes, where the planes are zero
+	return (a + a&below) >> 1, (b + b&below) >> 1, (c + c&below) >> 1, gone & below >> 1
 }
 
-// shattered returns the hard garbage that has two popping neighbours or more.
-func (s *Step) shattered() Plane {
+// hitGarbage returns the garbage that the pop clears, and sets to to the step's
+// field with the hard garbage that it touches made plain.
+func (s *Step) hitGarbage(to *Field) Plane {
 	u, d, l, r := s.Popped.up(), s.Popped.down(), s.Popped.left(), s.Popped.right()
-	return s.Of(Hard).And(u.And(d).or(l.And(r)).or(u.or(d).And(l.or(r)))).rows(visible)
+	upright, sideways := u.or(d), l.or(r)
+	touched := upright.or(sideways).And(s.AnyGarbage()).rows(visible)
+	twice := u.And(d).or(l.And(r)).or(upright.And(sideways))
+	softened := touched.And(s.a).Without(twice)
+	*to = Field{s.a.Without(softened), s.b.Without(softened), s.c}
+	return touched.Without(softened)
 }
