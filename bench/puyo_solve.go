@@ -24,7 +24,7 @@ var puyoPuzzles = []string{
 	"pn.html?1w21yhk9hzabpSSSSSSSSSSSSSSSSSS_C1E161q1o141u1__v09",
 }
 
-// A goal of each of the 17 kinds, for the first two of puyoPuzzles.
+// A goal of each of the 17 kinds, for the puzzles of five pairs.
 var puyoGoals = []string{
 	"clear green",
 	"chain ? 6", "chain ? 6 and clear blue", "colors ? 3", "puyos all ? 12", "groups all ? 3", "size green ? 7",

@@ -58,7 +58,7 @@ func improve(ctx context.Context, p puyo.Puzzle, opts tsume.Options, target func
 	if b.OneColor {
 		p.Pieces = p.Pieces[:min(len(p.Pieces), 2)]
 	}
-	solver := newSolver(opts)
+	solver := newSolver(p, opts)
 	for k := target(b); k > b.AtLeast && k <= b.AtMost; k = target(b) {
 		p.Moves, p.Goal = nil, puyo.Goal{Measure: puyo.ChainLength, N: k, AtLeast: true}
 		found, err := solver.solve(ctx, p, search.Plan{First: true})

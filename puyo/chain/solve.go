@@ -20,7 +20,7 @@ func Solve(ctx context.Context, p puyo.Puzzle, q puyo.Query, opts tsume.Options)
 	if err := check(p); err != nil {
 		return puyo.Solutions{}, err
 	}
-	return newSolver(opts).solve(ctx, p, search.Plan{Query: q})
+	return newSolver(p, opts).solve(ctx, p, search.Plan{Query: q})
 }
 
 // Permute returns the orders of the puzzle's pairs under which it has exactly one
@@ -40,10 +40,10 @@ type solver struct {
 	memo   *search.Memo[string]
 }
 
-func newSolver(opts tsume.Options) *solver {
+func newSolver(p puyo.Puzzle, opts tsume.Options) *solver {
 	const bytesPerString = 16 // lost to rounding
 	memory := budget.New(opts)
-	return &solver{opts, memory, search.NewMemo(memory, func(key string) int64 { return int64(len(key) + bytesPerString) })}
+	return &solver{opts, memory, search.NewMemo(memory, p.Pairs(), func(key string) int64 { return int64(len(key) + bytesPerString) })}
 }
 
 func (s *solver) solve(ctx context.Context, p puyo.Puzzle, plan search.Plan) (puyo.Solutions, error) {

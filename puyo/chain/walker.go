@@ -171,7 +171,8 @@ func (w *walker) position(turn int) (string, uint64) {
 	h := fnv.New64a()
 	_, _ = h.Write(w.key) // it never fails
 	sum := h.Sum64()
-	return string(w.key), (sum ^ sum>>29) * 0xbf58476d1ce4e5b9
+	sum = (sum ^ sum>>29) * 0xbf58476d1ce4e5b9 // FNV alone mixes its low bits poorly
+	return string(w.key), sum ^ sum>>32
 }
 
 func (w *walker) expand(turn, placed int) (count search.Count) {

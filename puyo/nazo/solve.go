@@ -48,7 +48,7 @@ func check(p puyo.Puzzle, q puyo.Query) error {
 func solve(ctx context.Context, p puyo.Puzzle, plan search.Plan, opts tsume.Options) (search.Result, error) {
 	z := compile(p)
 	plan.Memory = budget.New(opts)
-	memo := search.NewMemo[puyobits.Key](plan.Memory, nil)
+	memo := search.NewMemo[puyobits.Key](plan.Memory, p.Pairs(), nil)
 	plan.ShardTurn = search.ShardTurn(p.Pieces)
 	for i := range z.turns {
 		if t := &z.turns[i]; t.IsPair() {

@@ -2,61 +2,86 @@ package search
 
 import (
 	"sync"
+	"unsafe"
 
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/budget"
 )
 
 const (
-	maxMemoBytes = 1 << 30
-	stripeBits   = 6
-	firstEntries = 16 // of a stripe
-	probes       = 4  // entries in which a key may be
+	maxMemoBytes    = 4 << 30
+	maxStripeBits   = 8
+	entriesPerChunk = 64
+	firstSlots      = 2 * entriesPerChunk
 )
 
 // A Memo remembers the counts below positions, for all threads. It compares
-// whole keys, so it never confuses two positions; when it has no room it
-// forgets. It starts with no storage, and grows to half the budget at most.
+// whole keys, so it never confuses two positions. It starts with no storage, and
+// grows to half the budget at most; a stripe that has no room forgets what it
+// holds and starts again.
+//
+// Entries are only appended, and never move. Most look-ups miss, and touch just
+// an index that is small enough for the processor's cache.
 type Memo[K comparable] struct {
 	memory  *budget.Memory
 	outside func(K) int64
-	stripes [1 << stripeBits]stripe[K]
+	stripes []stripe[K]
 }
 
 type stripe[K comparable] struct {
 	sync.Mutex
-	entries []entry[K]
+	slots   []slot // open addressing, at most half full
+	chunks  []*[entriesPerChunk]entry[K]
 	used    int
-	capped  bool
-	_       [16]byte // fills a cache line
+	outside int64    // bytes that the keys point to
+	_       [56]byte // keeps stripes on cache lines of their own
+}
+
+type slot struct {
+	hash  uint32
+	entry uint32 // from 1; zero if the slot is free
 }
 
 type entry[K comparable] struct {
-	tag   uint64 // the hash with its top bit set, or zero if the entry is free
 	key   K
 	count Count
 }
 
-// NewMemo returns an empty memo, and reserves from m the share of the budget that
-// it may use. If keys point to storage, outside gives its size.
-func NewMemo[K comparable](m *budget.Memory, outside func(K) int64) *Memo[K] {
+// NewMemo returns an empty memo for a puzzle of so many pairs, and reserves from
+// m the share of the budget that it may use. If keys point to storage, outside
+// gives its size.
+func NewMemo[K comparable](m *budget.Memory, pairs int, outside func(K) int64) *Memo[K] {
 	share := max(min(m.Left()/2, maxMemoBytes), 1)
 	if m.Reserve(share, "the memo") != nil {
 		share = 1
 	}
-	return &Memo[K]{memory: budget.New(tsume.Options{Memory: share}), outside: outside}
+	// Each stripe has some storage of its own, which a short search or a small
+	// budget should not pay for.
+	const leastStripeBytes = 1 << 16
+	bits := min(max(3*(pairs-4), 0), maxStripeBits)
+	for bits > 0 && share>>bits < leastStripeBytes {
+		bits--
+	}
+	return &Memo[K]{budget.New(tsume.Options{Memory: share}), outside, make([]stripe[K], 1<<bits)}
 }
 
-func tagOf(hash uint64) uint64 { return hash | 1<<63 }
+func (m *Memo[K]) stripeOf(hash uint64) *stripe[K] {
+	return &m.stripes[int(hash>>32)&(len(m.stripes)-1)]
+}
+
+func (s *stripe[K]) at(i uint32) *entry[K] { return &s.chunks[i/entriesPerChunk][i%entriesPerChunk] }
 
 // Get returns the count stored for a key.
 func (m *Memo[K]) Get(key *K, hash uint64) (count Count, found bool) {
-	s, tag := &m.stripes[hash>>(64-stripeBits)], tagOf(hash)
+	s := m.stripeOf(hash)
 	s.Lock()
-	for i := range uint64(min(probes, len(s.entries))) {
-		e := &s.entries[(tag+i)&uint64(len(s.entries)-1)]
-		if found = e.tag == tag && e.key == *key; found || e.tag == 0 {
-			count = e.count
+	mask := uint32(len(s.slots) - 1)
+	for i := uint32(hash) & mask; s.used > 0 && s.slots[i].entry != 0; i = (i + 1) & mask {
+		if s.slots[i].hash != uint32(hash) {
+			continue
+		}
+		if e := s.at(s.slots[i].entry - 1); e.key == *key {
+			count, found = e.count, true
 			break
 		}
 	}
@@ -66,44 +91,63 @@ func (m *Memo[K]) Get(key *K, hash uint64) (count Count, found bool) {
 
 // Put stores the count for a key, if it can.
 func (m *Memo[K]) Put(key *K, hash uint64, count Count) {
-	s := &m.stripes[hash>>(64-stripeBits)]
+	s := m.stripeOf(hash)
 	s.Lock()
 	defer s.Unlock()
-	if 2*s.used >= len(s.entries) && !s.capped {
-		m.grow(s)
-	}
-	if len(s.entries) > 0 && (m.outside == nil || m.memory.Reserve(m.outside(*key), "a key") == nil) {
-		m.insert(s, &entry[K]{tagOf(hash), *key, count})
-	}
-}
-
-func (m *Memo[K]) insert(s *stripe[K], e *entry[K]) {
-	var slot *entry[K]
-	for i := range uint64(probes) {
-		if slot = &s.entries[(e.tag+i)&uint64(len(s.entries)-1)]; slot.tag == 0 || slot.tag == e.tag {
-			break
+	if !m.makeRoom(s, key) {
+		m.memory.Release(s.outside)
+		for _, chunk := range s.chunks {
+			clear(chunk[:])
 		}
-	}
-	if slot.tag == 0 {
-		s.used++
-	} else if m.outside != nil {
-		m.memory.Release(m.outside(slot.key))
-	}
-	*slot = *e
-}
-
-func (m *Memo[K]) grow(s *stripe[K]) {
-	old := s.entries
-	entries, err := budget.Make[entry[K]](m.memory, max(4*len(old), firstEntries), "the memo")
-	if err != nil {
-		s.capped = true
+		clear(s.slots)
+		s.used, s.outside = 0, 0
 		return
 	}
-	s.entries, s.used = entries, 0
-	for i := range old {
-		if old[i].tag != 0 {
-			m.insert(s, &old[i])
-		}
+	*s.at(uint32(s.used)) = entry[K]{*key, count}
+	s.used++
+	s.link(slot{uint32(hash), uint32(s.used)})
+}
+
+func (s *stripe[K]) link(to slot) {
+	mask := uint32(len(s.slots) - 1)
+	i := to.hash & mask
+	for s.slots[i].entry != 0 {
+		i = (i + 1) & mask
 	}
-	budget.Free(m.memory, old)
+	s.slots[i] = to
+}
+
+// makeRoom reserves all that one more entry needs.
+func (m *Memo[K]) makeRoom(s *stripe[K], key *K) bool {
+	if s.used == len(s.chunks)*entriesPerChunk {
+		const overhead = 8 // an eighth, for rounding and the list of chunks
+		bytes := int64(unsafe.Sizeof(*s.chunks[0]))
+		if m.memory.Reserve(bytes+bytes/overhead, "the memo") != nil {
+			return false
+		}
+		s.chunks = append(s.chunks, new([entriesPerChunk]entry[K]))
+	}
+	if old := s.slots; 2*s.used >= len(old) {
+		slots, err := budget.Make[slot](m.memory, max(2*len(old), firstSlots), "the memo")
+		if err != nil {
+			return false
+		}
+		// A fresh page that is read before it is written faults twice, and the
+		// second fault interrupts every thread.
+		clear(slots)
+		s.slots = slots
+		for _, to := range old {
+			if to.entry != 0 {
+				s.link(to)
+			}
+		}
+		budget.Free(m.memory, old)
+	}
+	if m.outside != nil {
+		if m.memory.Reserve(m.outside(*key), "a key") != nil {
+			return false
+		}
+		s.outside += m.outside(*key)
+	}
+	return true
 }
