@@ -12,8 +12,9 @@ import (
 
 // The largest puzzle that is accepted.
 const (
-	MaxCells  = 1 << 26 // in the field's bounding box, and in all drops of garbage together
-	MaxPieces = 1 << 20
+	MaxCells   = 1 << 26 // in the field's bounding box
+	MaxPieces  = 1 << 20
+	MaxDropped = 1 << 20 // garbage puyos, in all drops together
 )
 
 // A Puzzle is a field, the pieces that will fall on it, and perhaps a goal and
@@ -124,8 +125,8 @@ func (p Puzzle) checkPieces() error {
 			return fmt.Errorf("pair %d: %w", i+1, err)
 		}
 		for _, amount := range piece.Drop {
-			if amount < 0 || amount > MaxCells-dropped {
-				return fmt.Errorf("the drops must bring from 0 to %d garbage puyos", MaxCells)
+			if amount < 0 || amount > MaxDropped-dropped {
+				return fmt.Errorf("the drops must bring from 0 to %d garbage puyos", MaxDropped)
 			}
 			dropped += amount
 		}

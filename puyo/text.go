@@ -248,7 +248,7 @@ func parsePiece(word textin.Line) (Piece, error) {
 	if AnyGarbage.Has(pivot) && strings.HasPrefix(rest.Text, "(") && strings.HasSuffix(rest.Text, ")") {
 		piece := Piece{Pivot: pivot}
 		for _, amount := range rest.Slice(1, len(rest.Text)-1).Split(",") {
-			n, err := amount.Int("an amount of garbage", 0, MaxCells)
+			n, err := amount.Int("an amount of garbage", 0, MaxDropped)
 			if err != nil {
 				return Piece{}, err
 			}

@@ -115,13 +115,10 @@ var cells = [...]puyo.Cell{puyo.Empty, puyo.Red, puyo.Green, puyo.Blue, puyo.Gar
 
 // CodeOf returns the code of a cell of the Tsu rules.
 func CodeOf(c puyo.Cell) Code {
-	for code, cell := range cells {
-		if cell == c {
-			return Code(code)
-		}
-	}
-	panic("puyobits: " + c.String() + " is no cell of the Tsu rules")
+	return codes[c]
 }
+
+var codes = [...]Code{puyo.Red: 1, puyo.Green: 2, puyo.Blue: 3, puyo.Garbage: Garbage, puyo.Yellow: 5, puyo.Purple: 6, puyo.Hard: Hard}
 
 // Cell returns the cell that c stands for.
 func (c Code) Cell() puyo.Cell { return cells[c] }
@@ -136,11 +133,15 @@ type Field struct{ a, b, c Plane }
 func FromRules(from puyo.Field) Field {
 	var f Field
 	for x, column := range from {
-		for y, c := range column {
-			if c != puyo.Empty {
-				f.paint(cellPlane(x, y), CodeOf(c))
-			}
+		var a, b, c uint64
+		for y, cell := range column {
+			code := uint64(CodeOf(cell))
+			a, b, c = a|code&1<<y, b|code>>1&1<<y, c|code>>2<<y
 		}
+		first := cellPlane(x, 0)
+		f.a = f.a.or(Plane{first.even * a, first.odd * a})
+		f.b = f.b.or(Plane{first.even * b, first.odd * b})
+		f.c = f.c.or(Plane{first.even * c, first.odd * c})
 	}
 	return f
 }

@@ -93,7 +93,7 @@ func (r *reader) readPon2Drop(text textin.Line) (int, error) {
 	}
 	drop := puyo.Piece{Pivot: kind}
 	for _, amount := range amounts.Split("_") {
-		n, err := amount.Int("an amount of garbage", 0, puyo.MaxCells)
+		n, err := amount.Int("an amount of garbage", 0, puyo.MaxDropped)
 		if err != nil {
 			return 0, err
 		}

@@ -41,7 +41,7 @@ type Recipe struct {
 
 // Amounts of work, in polls of the solver.
 const (
-	workPerPuzzle  = 6_000_000
+	workPerPuzzle  = 4_000_000
 	workPerAttempt = 60_000 // for up to four pairs; it grows with each further one
 	workPerSolve   = 30     // besides its polls
 	workPerChange  = 1

@@ -16,7 +16,6 @@ const (
 	triesPerStep   = 150
 	triesPerScript = 1200
 	triesToLift    = 40
-	triesPerWork   = 3
 )
 
 // A scriptStep is what one step of a chain pops.
@@ -39,9 +38,7 @@ func (a *attempt) plant() (puyo.Puzzle, bool) {
 		if tries == triesPerScript*len(script)/4+triesPerStep {
 			return puyo.Puzzle{}, false
 		}
-		if tries%triesPerWork == 0 {
-			a.work++
-		}
+		a.work++
 		if f, ok := a.unpop(fields[len(fields)-1], script[len(script)-len(fields)]); ok {
 			fields, failed = append(fields, f), 0
 		} else if failed++; failed == triesPerStep {
@@ -161,7 +158,8 @@ func (a *attempt) complete(script []scriptStep) []scriptStep {
 			step.groups = append(step.groups, scriptGroup{c, puyo.PopSize})
 		}
 	}
-	if g.Clear == puyo.AnyGarbage {
+	// One colour can chain only with garbage to part its groups.
+	if g.Clear == puyo.AnyGarbage || a.Colors == 1 && len(script) > 1 && !g.Class.Has(puyo.Garbage) {
 		for range 1 + a.rng.IntN(2*len(script)) {
 			some().garbage++
 		}
@@ -238,9 +236,10 @@ func (a *attempt) unpop(after puyo.Field, step scriptStep) (puyo.Field, bool) {
 			return nil, false
 		}
 	}
+	var storage [puyo.TsuWidth][puyo.TsuHeight]puyo.Cell
 	before := make(puyo.Field, puyo.TsuWidth)
 	for x, rest := range after {
-		before[x] = make([]puyo.Cell, heights[x])
+		before[x] = storage[x][:heights[x]]
 		for y := range before[x] {
 			if y < puyo.TsuVisible && added[x][y] != 0 {
 				before[x][y] = added[x][y]
@@ -250,7 +249,10 @@ func (a *attempt) unpop(after puyo.Field, step scriptStep) (puyo.Field, bool) {
 		}
 	}
 	f := puyobits.FromRules(before)
-	return before, a.trace.Resolve(&f, false) > 0 && a.trace[1].Field == puyobits.FromRules(after)
+	if a.trace.Resolve(&f, false) == 0 || a.trace[1].Field != puyobits.FromRules(after) {
+		return nil, false
+	}
+	return before.Clone(), true
 }
 
 // lift takes random pairs off the top of a field, the last pair first. It

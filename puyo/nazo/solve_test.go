@@ -89,8 +89,9 @@ func TestKnownCounts(t *testing.T) {
 	const field = "pn.html?g00o30a36aPAa9z_o1i1__"
 	counts := map[string]int64{
 		"pn.html?a00a00a00_c1__u02": 3, "pn.html?o00rQw_E1G1__200": 28, "pn.html?g00920ei5_o1O1__x21": 12, "pn.html?A4w_G1__Q46": 3,
-		"pn.html?900a00Oh3eS_01c1__a02": 97, // a bound that forgets the colours already popped finds 47
-		field + "220":                   0, field + "260": 39, field + "a02": 113, field + "b02": 124, field + "c78": 107, field + "d0a": 80,
+		"pn.html?900a00Oh3eS_01c1__a02":                        97, // a bound that forgets the colours already popped finds 47
+		"pn.html?M00" + strings.Repeat("S00", 11) + "_o1__230": 1,  // 1N loses the blue puyo in row 14
+		field + "220": 0, field + "260": 39, field + "a02": 113, field + "b02": 124, field + "c78": 107, field + "d0a": 80,
 		field + "u02": 13, field + "v01": 89, field + "w22": 0, field + "x61": 39, field + "E02": 8, field + "F01": 89,
 		field + "G05": 86, field + "H78": 8, field + "I02": 8, field + "J11": 13, field + "Q05": 0, field + "R14": 13,
 	}

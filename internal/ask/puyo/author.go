@@ -90,7 +90,7 @@ keep their places.`,
 		in := bindInput(fs, puyo.Tsu)
 		limit := question.Limit(fs, defaultLimit, "orders")
 		return func(ctx context.Context, env question.Env) (question.Answer, error) {
-			s, err := in.read(env)
+			s, err := in.readStart(env)
 			if err != nil {
 				return question.Answer{}, err
 			}

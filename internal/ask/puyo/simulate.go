@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/puyo"
 	"github.com/tsume/tsume/puyo/chain"
@@ -26,6 +27,9 @@ and the satellite's). Frame 0 of the figure is the start.`,
 			if err != nil {
 				return question.Answer{}, err
 			}
+			if err := budget.New(env.Options).Reserve(recordBytes(s.Puzzle), "the record of the play"); err != nil {
+				return s.answer(), err
+			}
 			sim, err := simulate(ctx, s.Puzzle)
 			if err != nil {
 				return question.Answer{}, s.locate(err)
@@ -35,6 +39,25 @@ and the satellite's). Frame 0 of the figure is the start.`,
 			return a, nil
 		}
 	},
+}
+
+// recordBytes estimates the memory of a simulation with its text and JSON.
+func recordBytes(p puyo.Puzzle) int64 {
+	const perCell, perMovingPuyo = 24, 400
+	cells, moving := len(p.Field)*p.Field.Height(), 2*len(p.Moves)
+	for _, column := range p.Field {
+		for _, c := range column {
+			if c.IsColor() {
+				moving++
+			}
+		}
+	}
+	for _, piece := range p.Pieces {
+		for _, amount := range piece.Drop {
+			moving += amount
+		}
+	}
+	return perCell*int64(cells) + perMovingPuyo*int64(moving)
 }
 
 // pointsPerGarbage is the score that sends one garbage puyo to an opponent.

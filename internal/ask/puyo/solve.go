@@ -60,11 +60,10 @@ func bindSolve(fs *pflag.FlagSet, solve solver) question.Run {
 				return question.Answer{}, err
 			}
 		}
-		s, err := in.read(env)
+		s, err := in.readStart(env)
 		if err != nil {
 			return question.Answer{}, err
 		}
-		s.Moves = nil
 		found, err := solve(ctx, env, s.Puzzle, q)
 		r := solutions{Puzzle: s.Puzzle, Solutions: found, query: q}
 		if err == nil {

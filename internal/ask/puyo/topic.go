@@ -81,6 +81,16 @@ func (i input) read(env question.Env) (source, error) {
 	return source{s, in}, in.Locate(err)
 }
 
+// readStart is read for a question that searches from the start of the puzzle.
+func (i input) readStart(env question.Env) (source, error) {
+	s, err := i.read(env)
+	if len(s.Moves) > 0 {
+		env.Notify("the input's moves are not used: the search starts from its first pair")
+	}
+	s.Moves = nil
+	return s, err
+}
+
 // locate gives an error about the puzzle its place in the input.
 func (s source) locate(err error) error { return s.in.Locate(s.Locate(err)) }
 
