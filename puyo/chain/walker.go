@@ -3,10 +3,9 @@ package chain
 // The search: depth first on one board, which a journal puts back after each turn.
 //
 // A position is dropped when the puyos that are left cannot make enough groups,
-// or leave a colour that must be cleared with fewer than four. A move whose
-// halves touch nothing of their colours pops nothing, so in the last turn it is
-// not made. The count below a position is remembered under the parts of the
-// columns that differ from the start.
+// or leave a colour that must be cleared with fewer than four. In the last
+// turn, a move that completes no group is not made. The count below a
+// position is remembered under the parts of the columns that differ from the start.
 
 import (
 	"encoding/binary"
@@ -184,10 +183,10 @@ func (w *walker) expand(turn, placed int) (count search.Count) {
 	if choice, forced := w.task.Forced(placed); forced {
 		from, to = choice, choice+1
 	}
-	needsContact := turn+1 == len(w.Pieces) && (turn > 0 || !w.unstable) && !w.Goal.Met(w.earlier, nil, w.board.columns)
+	mustPop := turn+1 == len(w.Pieces) && (turn > 0 || !w.unstable) && !w.Goal.Met(w.earlier, nil, w.board.columns)
 	for i := from; i < to && !w.task.Halted(); i++ {
 		m := moveAt(len(w.Field), i)
-		if !needsContact || w.board.touches(piece, m) {
+		if !mustPop || w.board.mayPop(piece, m) {
 			w.task.Path[placed] = m
 			count = count.Plus(w.play(turn, placed+1, m))
 		}
@@ -195,20 +194,47 @@ func (w *walker) expand(turn, placed int) (count search.Count) {
 	return count
 }
 
-// touches reports whether a half of the pair would land beside its own colour.
-func (b *board) touches(pair puyo.Piece, m puyo.Move) bool {
-	beside := func(x, lift int, c puyo.Cell) bool {
-		y := len(b.columns[x]) + lift
-		return b.columns.At(puyo.Pos{X: x, Y: y - 1}) == c || b.columns.At(puyo.Pos{X: x - 1, Y: y}) == c || b.columns.At(puyo.Pos{X: x + 1, Y: y}) == c
-	}
+// mayPop reports whether a pair could complete a group, on a board that has none.
+// For two colours it is exact. For one, it adds up what each half is connected to.
+func (b *board) mayPop(pair puyo.Piece, m puyo.Move) bool {
+	pivotLift, satelliteLift := 0, 0
 	switch m.Side {
 	case puyo.Above:
-		return beside(m.Column, 0, pair.Pivot) || beside(m.Column, 1, pair.Satellite)
+		satelliteLift = 1
 	case puyo.Below:
-		return beside(m.Column, 1, pair.Pivot) || beside(m.Column, 0, pair.Satellite)
-	default:
-		return beside(m.Column, 0, pair.Pivot) || beside(m.SatelliteColumn(), 0, pair.Satellite)
+		pivotLift = 1
 	}
+	pivot := b.connected(m.Column, pivotLift, pair.Pivot)
+	satellite := b.connected(m.SatelliteColumn(), satelliteLift, pair.Satellite)
+	if pair.Pivot == pair.Satellite {
+		return pivot+satellite >= puyo.PopSize-2
+	}
+	return max(pivot, satellite) >= puyo.PopSize-1
+}
+
+// connected returns how many puyos, up to three, a colour would be connected to
+// on top of column x, or one row higher.
+func (b *board) connected(x, lift int, c puyo.Cell) int {
+	columns := b.columns
+	var found [puyo.PopSize]puyo.Pos
+	found[0] = puyo.Pos{X: x, Y: len(columns[x]) + lift}
+	n := 1
+	add := func(x, y int) {
+		if uint(x) < uint(len(columns)) && uint(y) < uint(len(columns[x])) && columns[x][y] == c && n < len(found) {
+			if p := (puyo.Pos{X: x, Y: y}); n == 1 || p != found[1] && p != found[n-1] {
+				found[n] = p
+				n++
+			}
+		}
+	}
+	for i := 0; i < n && n < len(found); i++ {
+		p := found[i]
+		add(p.X, p.Y-1)
+		add(p.X-1, p.Y)
+		add(p.X+1, p.Y)
+		add(p.X, p.Y+1)
+	}
+	return n - 1
 }
 
 // play makes a turn, counts the solutions that go through it, and takes it back.
@@ -262,8 +288,12 @@ func (w *walker) runChain() (steps int) {
 		for _, g := range b.groups {
 			w.popped, start = append(w.popped, poppedGroup{g.color, g.end - start}), g.end
 		}
+		reach := 0 // how far from a popping puyo a column can change
+		if w.supply.garbage {
+			reach = 1
+		}
 		for _, p := range b.cells {
-			for x := max(p.X-1, 0); x <= p.X+1 && x < len(b.columns); x++ {
+			for x := max(p.X-reach, 0); x <= p.X+reach && x < len(b.columns); x++ {
 				if w.copiedIn[x] != w.chains && !w.copyColumn(x) {
 					return steps
 				}
