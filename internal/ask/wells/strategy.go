@@ -121,7 +121,7 @@ func strategy(g wells.Game) question.Question {
 		Help: `Prove a well in which the player lasts for ever
 
 The well is cut into lanes, each for a few of the pieces. By default it is the
-narrowest that we can prove, whose lanes may take a minute to solve the first
+narrowest that we can prove, whose lanes may take some time to solve the first
 time; with --width it is the quickest to prove of those that fit.
 
 A layout for --lanes lists them from the left. "-" is an empty column. A lane is
