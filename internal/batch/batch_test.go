@@ -23,6 +23,7 @@ func TestResultsAreTheCommandsOwnInOrder(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	notShort(t)
 	p := newProject(t, "")
 	for _, c := range [][2]string{
 		{"serve", "cannot be a job"},
@@ -165,6 +166,7 @@ func TestSplit(t *testing.T) {
 const fivePairs = "https://ishikawapuyo.net/simu/pn.html?300301201204401403304k03A0_q141u1G1G1__200"
 
 func TestSplitPuyoEqualsUnsplit(t *testing.T) {
+	notShort(t)
 	p := newProject(t, "puyo solve "+fivePairs+" {--limit 3,--count-only,--cert=all.cert --figure first.svg --steps 1}\n"+
 		"puyo solve --rules general --pairs 'RG GR RR' --goal 'chain >= 2' -- G../RG.")
 	p.run("batch jobs --out whole", 0)
@@ -195,6 +197,7 @@ func TestShardsOfDifferentInputsAreNeverMerged(t *testing.T) {
 }
 
 func TestAStoppedCountGoesOnFromItsCheckpoint(t *testing.T) {
+	notShort(t)
 	p := newProject(t, "antislide count 12x12")
 	p.run("batch jobs --out out --memory 1MiB", 3)
 	p.run("batch jobs --out out", 0, "resuming from the checkpoint")

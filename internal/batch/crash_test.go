@@ -30,6 +30,7 @@ func TestKillKeepsWhatHasFinished(t *testing.T) {
 }
 
 func TestKillsAtRandomMoments(t *testing.T) {
+	notShort(t)
 	const jobs, shards, threads = 60, 3, 2
 	p := newProject(t, fmt.Sprintf("test sum {1..%d} --log log", jobs))
 	line := fmt.Sprintf("batch jobs --csv --split %d --threads %d --out ", shards, threads)

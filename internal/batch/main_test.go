@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 	door := Door{Questions: append(catalog.Questions(), workertest.Questions()...), Version: os.Getenv("TEST_VERSION")}
 	switch {
 	case len(os.Args) < 2 || strings.HasPrefix(os.Args[1], "-"):
-		os.Setenv("GORACE", "atexit_sleep_ms=0")
+		os.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1")
 		m.Run()
 	case os.Args[1] == worker.Command:
 		os.Exit(worker.Serve(door.Questions))
@@ -55,6 +55,13 @@ func newProject(t *testing.T, jobs string) *project {
 	p := &project{T: t, dir: t.TempDir(), env: os.Environ()}
 	p.write("jobs", jobs)
 	return p
+}
+
+// notShort skips a test that is slow under the race detector.
+func notShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("not a short test")
+	}
 }
 
 func (p *project) path(name string) string { return filepath.Join(p.dir, name) }

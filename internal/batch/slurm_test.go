@@ -15,9 +15,7 @@ import (
 // onSlurm returns a project that uses the cluster of .ci/slurm, and no other.
 func onSlurm(t *testing.T, jobs string) *project {
 	conf := os.Getenv("TSUME_TEST_SLURM")
-	if testing.Short() {
-		t.Skip("it waits for Slurm")
-	} else if conf == "" {
+	if notShort(t); conf == "" {
 		testenv.Missing(t, "the Slurm of .ci/slurm")
 	}
 	p := newProject(t, jobs)
@@ -120,6 +118,7 @@ func TestSlurmRefusal(t *testing.T) {
 }
 
 func TestDryRun(t *testing.T) {
+	notShort(t)
 	p := newProject(t, "test echo '$(touch x)' {1..2500}")
 	p.env = append(p.env, "PATH="+p.path("bin"))
 	arrays := func(r reply) (ranges []string) {

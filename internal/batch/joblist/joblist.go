@@ -21,7 +21,7 @@ const (
 	maxLineBytes = 1 << 20
 	maxListBytes = 64 << 20 // of all the jobs, expanded
 	maxNesting   = 16
-	wordBytes    = 16 // what a word costs besides its text
+	partBytes    = 8 // what a word or a space costs besides its text
 )
 
 // A Job is one command line.
@@ -40,7 +40,7 @@ func Parse(data []byte) ([]Job, error) {
 		return nil, err
 	}
 	var jobs []Job
-	number, bytes := 0, 0
+	number, counted, bytes := 0, 0, 0
 	for typed := range strings.SplitSeq(text, "\n") {
 		number++
 		line := textin.Line{Number: number, Column: 1}
@@ -51,22 +51,20 @@ func Parse(data []byte) ([]Job, error) {
 		if err != nil {
 			return nil, err
 		}
-		count := p.count()
-		if len(p) > 0 && count > MaxJobs-len(jobs) {
+		if len(p) == 0 {
+			continue
+		}
+		if counted += p.count(); counted > MaxJobs {
 			return nil, line.Errorf("with this line the batch passes the limit of 100,000 jobs; sweep less, or make several batches")
 		}
-		for i := range count {
-			job := p.job(i)
-			if len(job.Words) == 0 {
-				continue
-			}
-			for _, word := range slices.Concat(job.Words, job.Sweep) {
-				bytes += len(word) + wordBytes
-			}
-			if job.Line = number; bytes > maxListBytes {
+		for i := range p.count() {
+			job, size := p.job(i)
+			if bytes += size; bytes > maxListBytes {
 				return nil, line.Errorf("with this line the jobs pass the limit of %s; put the inputs in files", budget.FormatSize(maxListBytes))
 			}
-			jobs = append(jobs, job)
+			if job.Line = number; len(job.Words) > 0 {
+				jobs = append(jobs, job)
+			}
 		}
 	}
 	if len(jobs) == 0 {

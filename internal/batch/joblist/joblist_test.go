@@ -35,7 +35,7 @@ var lists = [][2]string{
 	{"a {3..1}\nb {-1..1..2}\nc {08..10}\nd {7..7}\ne {1..6..4}", "a|3; a|2; a|1; b|-1; b|1; c|08; c|09; c|10; d|7; e|1; e|5"},
 	{"a {x,{1..2}y,{p,q}}", "a|x; a|1y; a|2y; a|p; a|q"},
 	{"a { T4, 'T4,L3' } {,--b 1}", "a|T4; a|T4|--b|1; a|T4,L3; a|T4,L3|--b|1"},
-	{"a {4..5}x{=1} {p,q{=1}} {=2}.svg", "a|4x4|p|p.svg; a|4x4|q4|q4.svg; a|5x5|p|p.svg; a|5x5|q5|q5.svg"},
+	{"a {4..5}x{=1} {p,q} {=2}.svg", "a|4x4|p|p.svg; a|4x4|q|q.svg; a|5x5|p|p.svg; a|5x5|q|q.svg"},
 	{`a '{1..2}' 'chain = '{1..2} \{b\}`, "a|{1..2}|chain = 1|{b}; a|{1..2}|chain = 2|{b}"},
 	{"a　｛４．．５｝｛Ｔ，Ｌ｝", "a|4Ｔ; a|4Ｌ; a|5Ｔ; a|5Ｌ"},
 }
@@ -73,7 +73,8 @@ func TestErrorsHaveTheirPlace(t *testing.T) {
 		{"a {4..8..0}", `1:3: "{4..8..0}" is not a sweep`},
 		{"a {1..99999999999999999999}", "is not a sweep"},
 		{"a {=1} {1,2}", "1:3: {=1} repeats"},
-		{"a {1,{=1}}", "1:6: {=1} repeats"},
+		{"{1,2} {1,{=1}}", "1:10: {=1} repeats"},
+		{strings.Repeat(strings.Repeat("{,}", 15)+"\n", 4), "4:1: with this line the batch passes"},
 		{"a \\\n b", "1:3: a job cannot go on"},
 		{"a\nb {1..100000}", "2:1: with this line the batch passes the limit of 100,000 jobs"},
 		{"a " + strings.Repeat("{1..999999999}", 60), "limit of 100,000 jobs"},

@@ -152,8 +152,8 @@ func (s *scanner) sweep(depth int) (p part, err error) {
 	ahead := string(s.folded[start:min(start+maxRangeRunes, len(s.folded))])
 	if m := repeatSyntax.FindStringSubmatch(ahead); m != nil {
 		s.at += len(m[0])
-		if p = (part{kind: repeat, first: number(m[1])}); p.first < 1 || p.first > s.sweeps {
-			return p, s.errorAt(start, "%s repeats the value of an earlier sweep on the line, counted from 1, and there is no such sweep", m[0])
+		if p = (part{kind: repeat, first: number(m[1])}); p.first < 1 || p.first > s.sweeps || depth > 0 {
+			return p, s.errorAt(start, "%s repeats a value, so it must follow that sweep on the line (counted from 1), outside any other", m[0])
 		}
 		return p, nil
 	}
@@ -180,7 +180,8 @@ func (s *scanner) list(depth int) (part, error) {
 		if s.at == len(s.folded) {
 			return p, s.errorAt(start, "this { is not closed on its line")
 		}
-		p.choices, p.count = append(p.choices, choice), min(p.count+choice.count(), MaxJobs+1)
+		p.choices, p.starts = append(p.choices, choice), append(p.starts, p.count)
+		p.count = min(p.count+choice.count(), MaxJobs+1)
 	}
 	if s.at++; len(p.choices) < 2 {
 		return p, s.errorAt(start, "%s is not a sweep such as {4..12}, {4..12..2} or {T4,L3}; put it in quotes if it is text", textin.Quote(string(s.typed[start:s.at])))

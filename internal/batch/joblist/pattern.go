@@ -2,6 +2,7 @@ package joblist
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,7 @@ type part struct {
 	kind    partKind
 	text    string    // of a literal
 	choices []pattern // of a list
+	starts  []int     // the number of each choice's first value
 	// A range has first, first+step and so on, padded with zeros to width. A
 	// repeat has the value of sweep number first, from 1.
 	first, step, width int
@@ -42,54 +44,46 @@ func (p pattern) count() int {
 	return int(n)
 }
 
-// job returns job i of a line, from 0.
-func (p pattern) job(i int) Job {
-	var job Job
-	var sweeps []pattern
-	job.Words = withoutProgram(p.choose(i, &sweeps, true).words())
+// job returns job i of a line, from 0, and about how many bytes it took to build.
+func (p pattern) job(i int) (job Job, bytes int) {
+	chosen, sweeps := p.choose(i)
+	for _, each := range chosen {
+		bytes += len(each.text) + partBytes
+	}
+	job.Words = withoutProgram(chosen.words())
 	for _, value := range sweeps {
 		job.Sweep = append(job.Sweep, strings.Join(value.words(), " "))
 	}
-	return job
+	return job, bytes + len(sweeps)*partBytes
 }
 
-// choose returns value i of p, as literals and spaces. It adds the values of the
-// line's outermost sweeps to sweeps.
-func (p pattern) choose(i int, sweeps *[]pattern, outermost bool) (chosen pattern) {
+// choose returns value i of p as literals and spaces, and the value of each of
+// its own sweeps.
+func (p pattern) choose(i int) (chosen pattern, sweeps []pattern) {
 	rest := p.count()
 	for _, each := range p {
 		switch {
 		case each.kind == repeat:
-			chosen = append(chosen, (*sweeps)[each.first-1]...)
+			chosen = append(chosen, sweeps[each.first-1]...)
 		case each.isSweep():
 			rest /= each.count
-			value := each.value(i/rest%each.count, sweeps)
-			if chosen = append(chosen, value...); outermost {
-				*sweeps = append(*sweeps, value)
-			}
+			value := each.value(i / rest % each.count)
+			chosen, sweeps = append(chosen, value...), append(sweeps, value)
 		default:
 			chosen = append(chosen, each)
 		}
 	}
-	return chosen
+	return chosen, sweeps
 }
 
 // value returns value i of a sweep.
-func (p part) value(i int, sweeps *[]pattern) pattern {
+func (p part) value(i int) pattern {
 	if p.kind == numbers {
 		return pattern{{text: fmt.Sprintf("%0*d", p.width, p.first+i*p.step)}}
 	}
-	if p.count == len(p.choices) { // no choice is itself a sweep
-		return p.choices[i].choose(0, sweeps, false)
-	}
-	for _, choice := range p.choices {
-		n := choice.count()
-		if i < n {
-			return choice.choose(i, sweeps, false)
-		}
-		i -= n
-	}
-	panic("a sweep has fewer values than its count")
+	next, _ := slices.BinarySearch(p.starts, i+1)
+	value, _ := p.choices[next-1].choose(i - p.starts[next-1])
+	return value
 }
 
 // words joins literals into words. Only quotes make an empty one.
