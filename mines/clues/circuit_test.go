@@ -65,7 +65,7 @@ func circuit(r *rand.Rand, vars, clauses int) (b mines.Board, models []uint) {
 func TestCircuitsMatchTheirFormulas(t *testing.T) {
 	r := rand.New(rand.NewPCG(8, 8))
 	for range rounds(5) {
-		vars := 3 + r.IntN(7)
+		vars := 3 + r.IntN(7)*bit(!testing.Short())
 		b, models := circuit(r, vars, vars*(2+r.IntN(4)))
 		if n, err := odds.Count(t.Context(), b, tsume.Options{}); err != nil || n.Int64() != int64(len(models)) {
 			t.Fatalf("count %v, %v; want %d\n%v", n, err, len(models), b)

@@ -181,7 +181,7 @@ func TestFewestOfKnownBoards(t *testing.T) {
 
 func TestStoredMinima(t *testing.T) {
 	for _, v := range boardtest.Values(t) {
-		if v.FewestClues == "" || testing.Short() && v.Name == "hard/lattice13.txt" || (v.Name == "hard/lattice15.txt" || v.Name == "hard/rand100_45.txt") && !testenv.IsLong() {
+		if v.FewestClues == "" || testing.Short() && v.Name != "hard/rand30_45.txt" || (v.Name == "hard/lattice15.txt" || v.Name == "hard/rand100_45.txt") && !testenv.IsLong() {
 			continue
 		}
 		b := boardtest.Stored(t, v.Name)
@@ -281,6 +281,9 @@ func TestThreadsDoNotChangeTheClues(t *testing.T) {
 }
 
 func TestStoppedSearchKeepsItsBounds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	b := boardtest.Stored(t, "hard/lattice15.txt")
 	for _, b.HasTotal = range []bool{false, true} {
 		ctx, cancel := context.WithCancel(t.Context())

@@ -118,7 +118,7 @@ func TestTotalBySATMatchesCount(t *testing.T) {
 
 func TestSolveLargeBoards(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
-	for _, shown := range []float64{0.2, 0.3, 0.4, 0.5, 0.8} {
+	for _, shown := range []float64{0.4, 0.2, 0.3, 0.5, 0.8}[:min(5, rounds(5))] {
 		checkSolve(t, boardtest.Random(r, 130, 150, 0.35, shown), 2)
 	}
 }

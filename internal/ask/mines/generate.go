@@ -73,5 +73,5 @@ func puzzleAnswer(b, solution mines.Board) question.Answer {
 		text.WriteString("// Some mines touch no number and are given, so there is no puzz.link address.\n")
 	}
 	text.WriteString(b.String())
-	return question.Answer{JSON: json, Text: text.String(), Raw: true, Figure: boardPicture(b, question.Count(b.Total, "mine")).scene}
+	return question.Answer{JSON: json, Text: text.String(), Raw: true, Figure: puzzlePicture(b, question.Count(b.Total, "mine")).scene}
 }

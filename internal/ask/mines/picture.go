@@ -73,6 +73,9 @@ var numberInks = [9]figure.Color{
 	figure.Brown, figure.Cyan.Mix(figure.Dark, 0.35), figure.Dark, figure.Slate,
 }
 
+// covered is darker than the lines of the grid, which would vanish in it otherwise.
+var covered = figure.Slate.Mix(figure.White, 0.62)
+
 // given returns the look of a cell of the user's board.
 func given(c mines.Cell) figure.Cell {
 	look := figure.Cell{Symbol: string(rune(c))}
@@ -82,14 +85,14 @@ func given(c mines.Cell) figure.Cell {
 	case c == mines.Mine:
 		look.Shape, look.Fill = figure.Mine, figure.Grey
 	case c == mines.Unknown:
-		look.Ground = figure.Light
+		look.Ground = covered
 	}
 	return look
 }
 
 // found returns the look of an unknown cell that a solution has decided.
 func found(c mines.Cell) figure.Cell {
-	look := figure.Cell{Symbol: string(rune(c)), Ground: figure.Light}
+	look := figure.Cell{Symbol: string(rune(c)), Ground: covered}
 	if c == mines.Mine {
 		look.Shape, look.Fill = figure.Mine, figure.Dark
 	}
@@ -98,6 +101,15 @@ func found(c mines.Cell) figure.Cell {
 
 func boardPicture(b mines.Board, caption string) picture {
 	return picture{board: b, caption: caption, look: func(i int) figure.Cell { return given(b.Cells[i]) }}
+}
+
+// puzzlePicture leaves the unknown cells white, to be filled in with a pencil.
+func puzzlePicture(b mines.Board, caption string) picture {
+	return picture{board: b, caption: caption, look: func(i int) figure.Cell {
+		c := given(b.Cells[i])
+		c.Ground, c.Ink = figure.None, figure.Dark
+		return c
+	}}
 }
 
 func solutionPicture(b, solution mines.Board, caption string) picture {
