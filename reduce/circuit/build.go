@@ -100,9 +100,11 @@ func build(f *Formula, paper bool, opts tsume.Options) (*Instance, error) {
 	b.evaluate(f.tree.Root(), b.height-1)
 	b.column()[b.height-1] = trueWest
 	b.Board = mines.New(rows, cols, mines.Mine)
-	for i, t := range b.grid {
-		for r, row := range tiles[t].cells {
-			copy(b.Board.Cells[(pitch*(i%b.height)+r)*cols+pitch*(i/b.height):], []mines.Cell(row))
+	for lane := range b.height {
+		for column := range width {
+			for r, row := range &tiles[b.grid[column*b.height+lane]].cells {
+				copy(b.Board.Cells[(pitch*lane+r)*cols+pitch*column:], []mines.Cell(row))
+			}
 		}
 	}
 	return b.Instance, nil

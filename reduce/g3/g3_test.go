@@ -140,7 +140,7 @@ func TestWrongWitnesses(t *testing.T) {
 	}
 }
 
-// A five spans a few slots at most, so these boards have every neighbourhood that any has.
+// Each of two variables is absent from each of two terms, or in it plain, negated or both.
 func TestEveryArrangementOfNeighbours(t *testing.T) {
 	testenv.Long(t)
 	states := []string{"1", "@", "!@", "@ & !@"}

@@ -142,7 +142,7 @@ func newMinesBoard(env question.Env, p *page, unique, paper bool) (*minesBoard, 
 		p.format = "DIMACS"
 	}
 	p.picture = picture{
-		rows: built.Board.Grid(), width: built.Board.Cols, gadgets: built.Gadgets(), window: place{91, 163}, look: minesLook, inset: 1,
+		rows: built.Board.Grid(), width: built.Board.Cols, gadgets: built.Gadgets(), window: place{91, 163}, look: minesLook, inset: 1, low: true,
 		heading: problem + " as a Minesweeper circuit",
 		legend:  []figure.Key{{Cell: minesLook('*', '*'), Text: "known mine"}, {Cell: minesLook('?', '?'), Text: "unknown, or found safe"}, {Cell: minesLook('?', '*'), Text: "found mine: true, on a port"}},
 	}

@@ -71,6 +71,8 @@ type picture struct {
 	legend  []figure.Key
 	// window is the rows and columns that a figure shows at once.
 	window place
+	// low says that the board's foot matters more than its top, if a figure cannot show both.
+	low bool
 	// inset is the cells by which an outline stands back, for gadgets that share their edges.
 	inset int
 	// tall says that the board stands on a floor, and is mostly filler. Its
@@ -190,6 +192,11 @@ func (p *picture) outlines() []figure.Region {
 // around returns the view of a size that has a block in its middle.
 func (p *picture) around(focus rect, size place) figure.Rect {
 	rows, cols := min(size[0], len(p.rows)), min(size[1], p.width)
+	if over := focus.Rows - rows; over > 0 {
+		if focus.Rows = rows; p.low {
+			focus.Row += over
+		}
+	}
 	return figure.Rect{
 		Row: min(max(focus.Row-1+(focus.Rows-rows)/2, 0), len(p.rows)-rows), Rows: rows,
 		Col: min(max(focus.Col-1+(focus.Cols-cols)/2, 0), p.width-cols), Cols: cols,
@@ -207,7 +214,7 @@ func (s *stage) overview(caption string) []figure.Frame {
 	if s.tall {
 		return s.tallOverview(caption)
 	}
-	focus := rect{1, 1, 1, 1}
+	focus := rect{1, 1, len(s.rows), 1}
 	if s.marked != nil {
 		focus = s.steps[len(s.steps)-1].Focus
 	}
