@@ -12,6 +12,7 @@ import (
 )
 
 func quixoSuite() suite {
+	b := new(quixoBench)
 	return suite{
 		name: "quixo",
 		peers: map[string]string{
@@ -19,8 +20,8 @@ func quixoSuite() suite {
 			"quixo-classes": "the published 5x5 counts: a heading, then lines of mover, opponent, win, loss and draw (optional)",
 		},
 		cases: []benchCase{
-			{name: "4x4 values, one thread", run: quixo4x4},
-			{name: "5x5 values, one thread and two", full: true, run: quixo5x5},
+			{name: "4x4 values, one thread", run: b.side4},
+			{name: "5x5 values, one thread and two", full: true, run: b.side5},
 		},
 	}
 }
@@ -41,8 +42,17 @@ func quixoSolve(h *harness, size, threads string) (c cost, counts quixoCounts, e
 	return c, counts, err
 }
 
-// quixoPeer times the peer on 4x4, in an empty folder: it reuses old results.
-func quixoPeer(h *harness) (cost, string, error) {
+// quixoBench keeps the peer's run for both cases.
+type quixoBench struct {
+	peerCost cost
+	printed  string
+}
+
+// peer times the peer on 4x4, in an empty folder: it reuses old results.
+func (b *quixoBench) peer(h *harness) (cost, string, error) {
+	if b.printed != "" {
+		return b.peerCost, b.printed, nil
+	}
 	path, err := h.peer("quixo-v7")
 	if err != nil {
 		return cost{}, "", err
@@ -56,13 +66,14 @@ func quixoPeer(h *harness) (cost, string, error) {
 	}
 	c, out, err := measureCommand(cmd)
 	if err == nil {
+		b.peerCost, b.printed = c, string(out)
 		h.note("the peer on 4x4: %v", c)
 	}
 	return c, string(out), err
 }
 
-func quixo4x4(h *harness) error {
-	peer, printed, err := quixoPeer(h)
+func (b *quixoBench) side4(h *harness) error {
+	peer, printed, err := b.peer(h)
 	if err != nil {
 		return err
 	}
@@ -83,8 +94,8 @@ func quixo4x4(h *harness) error {
 	return nil
 }
 
-func quixo5x5(h *harness) error {
-	peer, _, err := quixoPeer(h)
+func (b *quixoBench) side5(h *harness) error {
+	peer, _, err := b.peer(h)
 	if err != nil {
 		return err
 	}

@@ -1,14 +1,17 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/cert/quixo/tablefile"
@@ -57,6 +60,36 @@ func TestAStoppedRunGoesOnToTheSameFiles(t *testing.T) {
 				t.Errorf("tier %d differs", cubes)
 			}
 		}
+	}
+}
+
+// The test runs itself as the process to kill.
+func TestAKilledRunGoesOn(t *testing.T) {
+	cfg := Config{Side: 4, MinCubes: 9, Dir: os.Getenv("TSUME_TEST_TABLE")}
+	if cfg.Dir != "" {
+		_, _ = Solve(t.Context(), cfg, tsume.Options{Progress: func(stage string, _, _ int64) { fmt.Println(stage) }})
+		return
+	}
+	_, want := build(t, bestKernel(), cfg)
+	cfg.Dir = t.TempDir()
+	for i, cubes := range []int{16, 14, 13, 12, 11} {
+		child := exec.Command(os.Args[0], "-test.run=^TestAKilledRunGoesOn$")
+		child.Env = append(os.Environ(), "TSUME_TEST_TABLE="+cfg.Dir)
+		out, _ := child.StdoutPipe()
+		if err := child.Start(); err != nil {
+			t.Fatal(err)
+		}
+		for stages := bufio.NewScanner(out); stages.Scan() && stages.Text() != fmt.Sprintf("solving %d cubes", cubes); {
+			continue
+		}
+		time.Sleep(time.Duration(i) * time.Millisecond) // any moment must do
+		_ = child.Process.Kill()
+		_ = child.Wait()
+	}
+	got, err := Solve(t.Context(), cfg, tsume.Options{})
+	files, _ := os.ReadDir(cfg.Dir)
+	if want.Kept = got.Kept; err != nil || got.Kept < 5 || fmt.Sprint(got) != fmt.Sprint(want) || len(files) != 9 {
+		t.Errorf("got %v, %v, in %v; want %v", got, err, files, want)
 	}
 }
 
