@@ -22,11 +22,11 @@ var (
 
 const lockName = "lock"
 
-// Bounds on the disk that a word of a plane takes with the rest of its tier,
-// from the sizes of real tables.
+// The disk that a word of a plane takes with the rest of its tier: about half as
+// much again as in the real game.
 const (
-	valueBytesPerWord    = 11
-	distanceBytesPerWord = 32
+	valueBytesPerWord    = 6
+	distanceBytesPerWord = 24
 )
 
 // resume locks a table's folder, and adds its sound tiers to the summary.
