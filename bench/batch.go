@@ -39,12 +39,6 @@ var fourPairPuzzles = []string{
 	"pn.html?g02g8189pgzAwSSSSSSSSSSSSSSSSSSSSS_G1E14161__Q16",
 }
 
-var sevenPairPuzzles = []string{
-	"pn.html?3003031024g31w14j41j42c1pp1rAq9c_g161g16141o1u1__u0d",
-	"pn.html?4002w09o0bh0qH09H0bt0qG0BA0Fx_81S1i161i1i161__w0c",
-	"pn.html?1w21yhk9hzabpSSSSSSSSSSSSSSSSSS_C1E161q1o141u1__v09",
-}
-
 // A batchRun is a whole "tsume batch", workers included.
 type batchRun struct {
 	cost
@@ -124,9 +118,12 @@ func benchManyJobs(h *harness) error {
 }
 
 func benchSplit(h *harness, shards, runs int) error {
-	for _, text := range sevenPairPuzzles {
-		input := "https://ishikawapuyo.net/simu/" + text
-		p, err := link.Parse([]byte(input))
+	puzzles, err := puyoPuzzlesOf(7, 7)
+	if err != nil {
+		return err
+	}
+	for _, p := range puzzles {
+		input, err := link.Ishikawa(p)
 		if err != nil {
 			return err
 		}
