@@ -76,10 +76,13 @@ func winningFields(t *testing.T, p puyo.Puzzle) []string {
 		next := map[string]puyo.Field{}
 		for _, f := range fields {
 			for _, m := range p.Rules.Moves(f, pair) {
-				landed, _, _ := p.Rules.Land(f, pair, m)
-				after, steps, err := chain.Resolve(t.Context(), landed)
-				if err != nil {
-					t.Fatal(err)
+				landed, touches := drop(f, pair, m)
+				after, steps := landed, puyo.Chain{}
+				if touches || i == 0 {
+					var err error
+					if after, steps, err = chain.Resolve(t.Context(), landed); err != nil {
+						t.Fatal(err)
+					}
 				}
 				if len(steps) >= p.Goal.N {
 					wins[keyOf(landed)] = true
@@ -98,6 +101,23 @@ func winningFields(t *testing.T, p puyo.Puzzle) []string {
 	return keys
 }
 
+// drop is Land without copying the other columns. It also reports whether a new
+// puyo touches its own colour: if not, a field that was at rest still is.
+func drop(f puyo.Field, pair puyo.Piece, m puyo.Move) (landed puyo.Field, touches bool) {
+	landed = slices.Clone(f)
+	colors := []puyo.Cell{pair.Pivot, pair.Satellite}
+	if m.Side == puyo.Below {
+		slices.Reverse(colors)
+	}
+	for i, x := range []int{m.Column, m.SatelliteColumn()} {
+		for _, p := range (puyo.Pos{X: x, Y: len(landed[x])}).Neighbors() {
+			touches = touches || landed.At(p) == colors[i]
+		}
+		landed[x] = append(slices.Clip(landed[x]), colors[i])
+	}
+	return landed, touches
+}
+
 func keyOf(f puyo.Field) string {
 	var key []byte
 	for _, column := range f {
@@ -110,8 +130,10 @@ func keyOf(f puyo.Field) string {
 }
 
 func TestAuditAgreesWithUnprunedPlay(t *testing.T) {
-	testenv.Long(t)
 	for _, colors := range bothColors {
+		if colors == 5 && !testenv.IsLong() {
+			continue
+		}
 		p := must(build(source{[]int{1}, 1, 1}, colors, tsume.Options{})).Puzzle
 		var r Result
 		moves := must(r.decide(t.Context(), p, tsume.Options{}))
