@@ -17,7 +17,7 @@ import (
 
 // A BDD is the reduced ordered binary decision diagram of a query's packings, as
 // in Yamao and Takenaga's paper. It has a variable for each way to place a piece,
-// ordered by the piece's first cell in reading order.
+// ordered by the piece's cells in reading order.
 type BDD struct {
 	diagram   *dd.BDD
 	frame     antislide.Frame

@@ -120,6 +120,9 @@ func newModel(ctx context.Context, p antislide.Puzzle, s scan, g symmetry, memor
 			}
 		}
 	}
+	for _, options := range b.starts {
+		slices.SortFunc(options, func(a, b *option) int { return a.pieces[0].Compare(b.pieces[0]) })
+	}
 	return &b.model, nil
 }
 

@@ -100,7 +100,7 @@ func TestBDDHasTheNodesOfThePapersMethod(t *testing.T) {
 	for _, c := range []struct {
 		pieces, frame string
 		nodes         int
-	}{{"domino", "10x10", 538254}, {"L3", "7x7", 224159}} {
+	}{{"domino", "10x10", 538254}, {"L3", "7x7", 222608}} {
 		q := query(t, c.pieces, c.frame)
 		b, err := NewBDD(t.Context(), q, tsume.Options{})
 		if err != nil {

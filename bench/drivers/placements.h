@@ -22,7 +22,7 @@ inline std::vector<Placement> placements(int argc, char **argv) {
   typedef std::vector<std::pair<int, int>> Shape; // relative to its first cell
   std::vector<Shape> shapes = {{{0, 0}, {0, 1}}, {{0, 0}, {1, 0}}};
   if (std::string(argv[1]) == "L3")
-    shapes = {{{0, 0}, {0, 1}, {1, 0}}, {{0, 0}, {0, 1}, {1, 1}}, {{0, 0}, {1, 0}, {1, 1}}, {{0, 0}, {1, -1}, {1, 0}}};
+    shapes = {{{0, 0}, {0, 1}, {1, 0}}, {{0, 0}, {0, 1}, {1, 1}}, {{0, 0}, {1, -1}, {1, 0}}, {{0, 0}, {1, 0}, {1, 1}}};
   const int rows = std::atoi(argv[2]), cols = std::atoi(argv[3]);
   auto inside = [&](int r, int c) { return r >= 0 && r < rows && c >= 0 && c < cols; };
 
