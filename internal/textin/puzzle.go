@@ -101,11 +101,7 @@ func (s Syntax) header(line Line, p *Puzzle) (bool, error) {
 	key, value, found := line.Cut(":")
 	name := keyName(key)
 	if !found || !isWord(name) {
-		words := line.FieldsFunc(func(r rune) bool { return isSeparator(r) || r == '=' })
-		if len(words) > 1 && s.knows(keyName(words[0])) {
-			return false, line.Errorf("a header needs a colon after its key, as in \"%s: %s\"", keyName(words[0]), words[1].Text)
-		}
-		return false, nil
+		return false, s.checkNoHeader(line)
 	}
 	if !s.knows(name) {
 		return false, key.Errorf("unknown key %s; the keys are: %s", Quote(name), strings.Join(append(slices.Clone(s.Keys), "title"), ", "))
@@ -121,6 +117,32 @@ func (s Syntax) header(line Line, p *Puzzle) (bool, error) {
 		p.Title = value.typedText()
 	}
 	return true, nil
+}
+
+// checkNoHeader refuses a line such as "mines 10", "mines=10" or "mine 10", which
+// would otherwise pass for a title and be ignored.
+func (s Syntax) checkNoHeader(line Line) error {
+	rest := strings.TrimLeftFunc(line.Text, func(r rune) bool { return unicode.IsLetter(r) || r == '-' })
+	word := strings.ToLower(strings.TrimSuffix(line.Text, rest))
+	values := strings.FieldsFunc(rest, func(r rune) bool { return isSeparator(r) || r == '=' || r == ';' })
+	for _, key := range append(slices.Clone(s.Keys), "title") {
+		if len(values) > 0 && word == key || len(values) == 1 && key != "title" && isSlip(word, key) {
+			return line.Errorf("a header needs a colon after its key, as in \"%s: %.40s\"; a title like this needs \"title:\"", key, values[0])
+		}
+	}
+	return nil
+}
+
+// isSlip reports whether a word is a key with one letter added, dropped or
+// changed, or with two neighbours swapped.
+func isSlip(word, key string) bool {
+	for word != "" && key != "" && word[0] == key[0] {
+		word, key = word[1:], key[1:]
+	}
+	for word != "" && key != "" && word[len(word)-1] == key[len(key)-1] {
+		word, key = word[:len(word)-1], key[:len(key)-1]
+	}
+	return len(word) <= 1 && len(key) <= 1 || len(key) == 2 && word == key[1:]+key[:1]
 }
 
 func isWord(s string) bool {

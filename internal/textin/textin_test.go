@@ -87,6 +87,8 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"X12\n.XO":               `1:2: unknown symbol "1"`,
 		"XO./.X?":                `1:7: unknown symbol "?"`,
 		"turn O\nXO.":            "1:1: a header needs a colon",
+		"tunr O\nXO.":            "1:1: a header needs a colon",
+		"turns=O\nXO.":           "1:1: a header needs a colon",
 		"tunr: O\nXO.":           `1:1: unknown key "tunr"`,
 		"turn: O\nturn: X\nXO.":  "2:1: the key \"turn\" is repeated",
 		"XO.\nturn: O":           "2:1: the key \"turn\" must come before",
