@@ -143,6 +143,12 @@ func (s Syntax) row(line Line, spelling map[rune]rune) ([]rune, error) {
 		cells = append(cells, cell)
 		end = offset + utf8.RuneLen(r)
 	}
+	// A spreadsheet saves a blank first or last cell as a bare comma.
+	for _, at := range []int{strings.IndexByte(line.Text[:indent(line)], ','), strings.LastIndexByte(line.Text, ',')} {
+		if at >= 0 && (at < indent(line) || at >= end) {
+			return nil, line.ErrorAt(at, "a comma at the edge of a row might stand for an empty cell; remove it, or fill the cell in%s", s.hintEmpty())
+		}
+	}
 	return cells, nil
 }
 
