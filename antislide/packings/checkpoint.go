@@ -2,6 +2,7 @@ package packings
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -149,7 +150,7 @@ func (c *checkpoints) load(ctx context.Context, j job, m machine, sweep *dd.Swee
 	case errors.Is(err, errNarrow):
 		return sweep.Start()
 	case errors.Is(err, tsume.ErrLimit) || ctx.Err() != nil:
-		return nil, errors.Join(err, ctx.Err())
+		return nil, cmp.Or(ctx.Err(), err)
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", errUnusable, err)
 	}

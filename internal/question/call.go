@@ -3,6 +3,7 @@ package question
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -74,7 +75,9 @@ func Parse(questions []Question, words []string) (*Call, []string, error) {
 		fs := pflag.NewFlagSet(q.Name, pflag.ContinueOnError)
 		fs.SetOutput(io.Discard)
 		c := q.Prepare(fs)
-		if err := fs.Parse(words[len(name):]); err != nil {
+		if err := fs.Parse(words[len(name):]); errors.Is(err, pflag.ErrHelp) {
+			return nil, nil, textin.Errorf("--help works only on the command line")
+		} else if err != nil {
 			return nil, nil, textin.Errorf("%v", err)
 		}
 		return c, fs.Args(), nil

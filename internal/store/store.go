@@ -99,10 +99,13 @@ func RemovePartials(dir string) {
 // ErrLocked is TryLock's error when another holder has the lock.
 var ErrLocked = errors.New("another run is using it")
 
+// newLock leaves the file's mode to the umask, so that a group can share a folder.
+func newLock(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o666)) }
+
 // Lock waits for the exclusive lock that the file at path stands for. The lock
 // ends with unlock, or with the process.
 func Lock(ctx context.Context, path string) (unlock func(), err error) {
-	lock := flock.New(path)
+	lock := newLock(path)
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 		return nil, err
 	}
@@ -111,7 +114,7 @@ func Lock(ctx context.Context, path string) (unlock func(), err error) {
 
 // TryLock is Lock without the wait.
 func TryLock(path string) (unlock func(), err error) {
-	lock := flock.New(path)
+	lock := newLock(path)
 	held, err := lock.TryLock()
 	if err != nil {
 		return nil, err
