@@ -31,6 +31,7 @@ linters:
             - "${base-path}/internal/store/**"
             - "${base-path}/internal/textin/**"
             - "${base-path}/internal/figure/**"
+            - "${base-path}/internal/logic/**"
             - "!$test"
           deny: [{ pkg: github.com/tsume/tsume/, desc: imports run down the layers }]
           allow:
@@ -93,6 +94,7 @@ linters:
             - "!$test"
           deny: [{ pkg: github.com/tsume/tsume/, desc: imports run down the layers }]
           allow:
+            - github.com/tsume/tsume/internal/logic
             - github.com/tsume/tsume/internal/budget
             - github.com/tsume/tsume/internal/store
             - github.com/tsume/tsume/internal/textin
@@ -126,6 +128,8 @@ linters:
             - "!$test"
           deny: [{ pkg: github.com/tsume/tsume/, desc: imports run down the layers }]
           allow:
+            - github.com/tsume/tsume/internal/logic
+            - github.com/tsume/tsume/internal/sample
             - github.com/tsume/tsume/internal/budget
             - github.com/tsume/tsume/internal/store
             - github.com/tsume/tsume/internal/textin

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/sample"
 	"github.com/tsume/tsume/reduce/circuit"
 	"github.com/tsume/tsume/reduce/g3"
 	"github.com/tsume/tsume/reduce/partition"
-	"github.com/tsume/tsume/reduce/sample"
 )
 
 func reduceSuite() suite {

@@ -24,7 +24,8 @@ type Topic struct {
 	Claims    []Claim
 	Kinds     []cert.Kind
 	// VerifyDir checks a folder for "tsume verify", in the topic that stores some.
-	VerifyDir func(ctx context.Context, dir string, opts tsume.Options) (cert.Verdict, error)
+	// The seed picks the sample of a large one.
+	VerifyDir func(ctx context.Context, dir string, seed uint64, opts tsume.Options) (cert.Verdict, error)
 }
 
 // A Question is one command.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/budget"
+	"github.com/tsume/tsume/internal/logic"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/mines"
 	"github.com/tsume/tsume/reduce"
-	"github.com/tsume/tsume/reduce/internal/logic"
 )
 
 // MaxCells is the largest board that is built. Its file can still be read, with a

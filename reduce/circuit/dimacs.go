@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tsume/tsume/internal/logic"
 	"github.com/tsume/tsume/internal/textin"
-	"github.com/tsume/tsume/reduce/internal/logic"
 )
 
 // dimacsPrefix and its number are the name of a DIMACS variable.

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tsume/tsume/internal/logic"
 	"github.com/tsume/tsume/internal/textin"
-	"github.com/tsume/tsume/reduce/internal/logic"
 )
 
 // A Formula is an instance of SAT or of UQSAT. It never changes.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/engine/sat"
-	"github.com/tsume/tsume/reduce/internal/logic"
+	"github.com/tsume/tsume/internal/logic"
 )
 
 // A network is Boolean functions of some inputs, as gates that are made once

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/sample"
 	"github.com/tsume/tsume/internal/testenv"
 	"github.com/tsume/tsume/quixo"
 	"github.com/tsume/tsume/reduce"
-	"github.com/tsume/tsume/reduce/sample"
 )
 
 func must[T any](value T, err error) T {

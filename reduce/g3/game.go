@@ -15,9 +15,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tsume/tsume/internal/logic"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/quixo"
-	"github.com/tsume/tsume/reduce/internal/logic"
 )
 
 // A Game is an instance of G3. It never changes. Player I is [quixo.X], and II

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tsume/tsume/internal/figure"
+	"github.com/tsume/tsume/internal/logic"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/mines"
@@ -86,13 +86,11 @@ every expectation. In one, ! binds tightest, then &, ^, | and =.` + boardHelp,
 	}
 }
 
-var portName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-
 func parsePorts(tile mines.Board, flags []string) (p ports, err error) {
 	for _, flag := range flags {
 		l := textin.FlagValue("port", flag)
 		name, place, found := l.Cut("=")
-		if name = name.Trim(); !found || !portName.MatchString(name.Text) {
+		if name = name.Trim(); !found || !logic.IsName(name.Text) {
 			return p, l.Errorf("a port is written NAME=ROW,COL, such as a=4,1, with a name of letters, digits and _")
 		}
 		at, err := parsePos(place)

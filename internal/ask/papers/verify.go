@@ -24,12 +24,14 @@ func verify(topics []question.Topic) question.Question {
 		Help: `Check a certificate by the plain rules, and say what it proves
 
 CERT is a file that --cert wrote, - for standard input, or the folder of a
-table. No solver takes part in the check. An invalid one makes the exit code 1.`,
+table; of a large table, a sample is checked. No solver takes part. An invalid
+one makes the exit code 1.`,
 		Example: "tsume antislide min 5x5 --cert fewest.cert\ntsume verify fewest.cert",
-		Bind: func(*pflag.FlagSet) question.Run {
+		Bind: func(fs *pflag.FlagSet) question.Run {
+			seed := question.Seed(fs)
 			return func(ctx context.Context, env question.Env) (question.Answer, error) {
 				name := env.Args[0]
-				v, err := check(ctx, env, topics, name)
+				v, err := check(ctx, env, topics, name, *seed)
 				if err != nil {
 					return question.Answer{}, question.Input{Name: name}.Locate(err)
 				}
@@ -43,7 +45,7 @@ table. No solver takes part in the check. An invalid one makes the exit code 1.`
 	}
 }
 
-func check(ctx context.Context, env question.Env, topics []question.Topic, name string) (cert.Verdict, error) {
+func check(ctx context.Context, env question.Env, topics []question.Topic, name string, seed uint64) (cert.Verdict, error) {
 	if env.Files.Kind(name) == question.Folder {
 		dir, err := env.Files.Dir(name)
 		if err != nil {
@@ -51,7 +53,7 @@ func check(ctx context.Context, env question.Env, topics []question.Topic, name 
 		}
 		for _, topic := range topics {
 			if topic.VerifyDir != nil {
-				return topic.VerifyDir(ctx, dir, env.Options)
+				return topic.VerifyDir(ctx, dir, seed, env.Options)
 			}
 		}
 		return cert.Verdict{}, textin.Errorf("this is a folder, not a certificate")

@@ -20,12 +20,10 @@ import (
 func Topic() question.Topic {
 	return question.Topic{
 		Groups:    map[string]string{"quixo": "Solve Quixo, evaluate positions of any size, and play"},
-		Questions: []question.Question{solveQuestion(), evalQuestion(), simulateQuestion(), playQuestion(), verifyQuestion()},
+		Questions: []question.Question{solveQuestion(), evalQuestion(), simulateQuestion(), playQuestion()},
 		Claims:    claims(),
 		Kinds:     []cert.Kind{evidence.Strategy},
-		VerifyDir: func(ctx context.Context, dir string, opts tsume.Options) (cert.Verdict, error) {
-			return evidence.VerifyTable(ctx, dir, 0, opts)
-		},
+		VerifyDir: evidence.VerifyTable,
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tsume/tsume/internal/budget"
-	evidence "github.com/tsume/tsume/internal/cert/quixo"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/quixo"
@@ -147,42 +146,6 @@ func verdict(player string, o quixo.Outcome) string {
 		text += " in " + plies(o.Distance)
 	}
 	return text
-}
-
-type verifyJSON struct {
-	Valid  bool   `json:"valid"`
-	Kind   string `json:"kind"`
-	Claim  string `json:"claim"`
-	Reason string `json:"reason,omitempty"`
-}
-
-func verifyQuestion() question.Question {
-	return question.Question{
-		Name: "quixo verify",
-		Args: "DIR",
-		Help: `Check a table against the plain rules
-
-Every checksum is checked, and then every position up to 4x4, or a sample of a
-5x5 table. This is "tsume verify DIR" with a choice of the sample.`,
-		Example: "tsume quixo solve --size 3 --out table3\ntsume quixo verify table3",
-		Bind: func(fs *pflag.FlagSet) question.Run {
-			seed := question.Seed(fs)
-			return func(ctx context.Context, env question.Env) (question.Answer, error) {
-				dir, err := tableDir(env, env.Args[0])
-				if err != nil {
-					return question.Answer{}, err
-				}
-				switch v, err := evidence.VerifyTable(ctx, dir, *seed, env.Options); {
-				case err != nil:
-					return question.Answer{}, err
-				case v.Valid:
-					return question.Answer{JSON: verifyJSON{true, v.Kind, v.Claim, ""}, Text: "Valid. It proves: " + v.Claim}, nil
-				default:
-					return question.Answer{JSON: verifyJSON{false, v.Kind, "nothing", v.Fault.Error()}, Text: "Invalid: " + v.Fault.Error(), Failed: true}, nil
-				}
-			}
-		},
-	}
 }
 
 // tableDir returns the path of a folder that must exist.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/question"
+	"github.com/tsume/tsume/internal/sample"
 	"github.com/tsume/tsume/mines/clues"
 	"github.com/tsume/tsume/mines/odds"
 	"github.com/tsume/tsume/puyo"
@@ -15,7 +16,6 @@ import (
 	"github.com/tsume/tsume/reduce/circuit"
 	"github.com/tsume/tsume/reduce/g3"
 	"github.com/tsume/tsume/reduce/partition"
-	"github.com/tsume/tsume/reduce/sample"
 )
 
 type computation = func(context.Context, question.Env) (computed string, holds bool, err error)

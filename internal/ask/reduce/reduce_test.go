@@ -11,8 +11,8 @@ import (
 	askpuyo "github.com/tsume/tsume/internal/ask/puyo"
 	askquixo "github.com/tsume/tsume/internal/ask/quixo"
 	"github.com/tsume/tsume/internal/question"
+	"github.com/tsume/tsume/internal/sample"
 	"github.com/tsume/tsume/internal/testenv"
-	"github.com/tsume/tsume/reduce/sample"
 )
 
 // An answer has the keys of any command that these tests read.

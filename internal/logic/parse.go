@@ -1,5 +1,5 @@
-// Package logic reads the formulas, headers and assignments that the reductions
-// from Boolean problems share.
+// Package logic reads Boolean formulas, with the headers and assignments that go
+// with them.
 package logic
 
 import (
@@ -53,6 +53,28 @@ func (t *Tree) Add(n Node) int {
 
 // Root returns the index of the whole formula.
 func (t Tree) Root() int { return len(t) - 1 }
+
+// Value returns the formula's value under an assignment.
+func (t Tree) Value(variables []bool) bool {
+	values := make([]bool, len(t))
+	for i, n := range t {
+		switch n.Op {
+		case Variable:
+			values[i] = variables[n.Left]
+		case Constant:
+			values[i] = n.Left == 1
+		case Not:
+			values[i] = !values[n.Left]
+		case And:
+			values[i] = values[n.Left] && values[n.Right]
+		case Xor:
+			values[i] = values[n.Left] != values[n.Right]
+		case Or:
+			values[i] = values[n.Left] || values[n.Right]
+		}
+	}
+	return values[t.Root()]
+}
 
 // Text writes the formula so that Parse gives the same tree.
 func (t Tree) Text(names []string) string {

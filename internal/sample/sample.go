@@ -1,5 +1,5 @@
 // Package sample makes instances of the source problems, as text, to try the
-// reductions on. What a seed gives may change between versions.
+// reductions on.
 package sample
 
 import (
