@@ -72,6 +72,7 @@ func newRoot(exit *int) *cobra.Command {
 		}
 	}
 	root.AddCommand(batchCommand(exit))
+	root.AddCommand(serveCommand(exit))
 	return root
 }
 

@@ -1,0 +1,163 @@
+// A board of cells that works by mouse, touch, keyboard and screen reader.
+
+import { fill, h } from "./dom.js";
+import { clamp } from "./text.js";
+
+/**
+ * @typedef {object} Look
+ * @property {string} [kind] CSS classes
+ * @property {string} [text]
+ * @property {string} [badge] a small mark in the corner
+ * @property {string} [label] what a screen reader says
+ * @property {string} [fill] a CSS colour
+ */
+/** @typedef {(row: number, col: number) => unknown} CellHandler */
+/**
+ * @typedef {object} Handlers
+ * @property {CellHandler} [press] a click, a tap, Enter or Space
+ * @property {CellHandler} [drag] the mouse enters a cell after a press
+ * @property {() => unknown} [release] the end of a press or drag
+ * @property {CellHandler} [point] the pointer or the focus is on a cell
+ * @property {() => unknown} [leave]
+ * @property {(key: string, row: number, col: number) => boolean} [key] reports whether it took the key
+ */
+
+/** More cells than this make a page slow. */
+export const MAX_CELLS = 12_000;
+
+/** @type {Record<string, [number, number]>} */
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -Infinity], End: [0, Infinity] };
+
+export class Grid {
+  /** @type {HTMLElement[][]} */
+  cells = [];
+  #board;
+  #on;
+  #cursor = { row: 0, col: 0 };
+
+  /** @param {string} kind a CSS class @param {string} label @param {Handlers} [on] without them it is only a picture */
+  constructor(kind, label, on) {
+    this.#on = on;
+    this.#board = h("div", { class: "grid", role: on ? "grid" : "img", "aria-label": label });
+    this.element = h("div", { class: `board ${kind}` }, this.#board);
+    if (on) this.#listen(on);
+  }
+
+  /** @param {number} rows @param {number} cols @param {(row: number, col: number) => Look} look */
+  draw(rows, cols, look) {
+    if (rows * cols > MAX_CELLS) {
+      this.cells = [];
+      this.element.style.setProperty("--cols", "12");
+      return fill(this.#board, h("p", { class: "hint" }, `A board of ${rows} × ${cols} is too large to draw here. Its figure shows it.`));
+    }
+    if (rows !== this.cells.length || cols !== this.cells[0]?.length) this.#build(rows, cols);
+    this.cells.forEach((line, row) => line.forEach((cell, col) => {
+      const { kind = "", text = "", badge = "", label = text, fill: colour = "" } = look(row, col);
+      if (cell.className !== `cell ${kind}`) cell.className = `cell ${kind}`;
+      if (cell.textContent !== text) cell.textContent = text;
+      if (badge) cell.dataset.badge = badge;
+      else delete cell.dataset.badge;
+      cell.style.setProperty("--fill", colour);
+      if (this.#on) cell.ariaLabel = label || "empty";
+    }));
+  }
+
+  /** @param {number} rows @param {number} cols */
+  #build(rows, cols) {
+    const focused = this.#board.contains(document.activeElement);
+    this.cells = Array.from({ length: rows }, (_, row) =>
+      Array.from({ length: cols }, (__, col) => h("div", this.#on ? { role: "gridcell", tabindex: -1, "data-at": `${row + 1},${col + 1}` } : {})));
+    this.element.style.setProperty("--cols", String(cols));
+    this.element.style.setProperty("--rows", String(rows));
+    fill(this.#board, ...this.cells.map((line) => h("div", { role: this.#on && "row" }, ...line)));
+    if (this.#on && rows * cols > 0) this.#moveTo(this.#cursor.row, this.#cursor.col, focused);
+  }
+
+  /** Makes a cell the one that Tab reaches. @param {number} row @param {number} col */
+  #moveTo(row, col, focus = true) {
+    this.cells[this.#cursor.row]?.[this.#cursor.col]?.setAttribute("tabindex", "-1");
+    this.#cursor = { row: clamp(row, 0, this.cells.length - 1), col: clamp(col, 0, this.cells[0].length - 1) };
+    const cell = this.cells[this.#cursor.row][this.#cursor.col];
+    cell.tabIndex = 0;
+    if (focus) cell.focus();
+  }
+
+  /** Gives the focus back to the board. */
+  focus() {
+    this.#moveTo(this.#cursor.row, this.#cursor.col);
+  }
+
+  /** @param {Handlers} on */
+  #listen(on) {
+    /** @param {string} type @param {(row: number, col: number, event: any) => unknown} handle */
+    const onCell = (type, handle) => this.#board.addEventListener(type, (event) => {
+      const at = event.target instanceof HTMLElement && event.target.dataset.at?.split(",");
+      if (at) handle(Number(at[0]) - 1, Number(at[1]) - 1, event);
+    });
+    // A finger may be scrolling, so it counts only once it makes a click.
+    let [dragging, byMouse] = [false, false];
+    onCell("pointerdown", (row, col, /** @type {PointerEvent} */ event) => {
+      byMouse = event.pointerType === "mouse";
+      if (!byMouse || event.button !== 0) return;
+      dragging = true;
+      this.#moveTo(row, col, false);
+      addEventListener("pointerup", () => {
+        dragging = false;
+        on.release?.();
+      }, { once: true });
+      on.press?.(row, col);
+    });
+    onCell("click", (row, col) => {
+      if (!byMouse) {
+        on.press?.(row, col);
+        on.release?.();
+      }
+      byMouse = false;
+    });
+    onCell("pointerover", (row, col, /** @type {PointerEvent} */ event) => (dragging && on.drag ? on.drag(row, col) : event.pointerType === "mouse" && on.point?.(row, col)));
+    onCell("focusin", (row, col) => on.point?.(row, col));
+    for (const type of ["pointerleave", "focusout"]) this.#board.addEventListener(type, () => on.leave?.());
+    onCell("keydown", (row, col, /** @type {KeyboardEvent} */ event) => {
+      const step = STEPS[event.key];
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (step) this.#moveTo(row + step[0], col + step[1]);
+      else if (event.key === "Enter" || event.key === " ") {
+        on.press?.(row, col);
+        on.release?.();
+      } else if (!on.key?.(event.key, row, col)) return;
+      event.preventDefault();
+    });
+  }
+}
+
+/** A cell by itself, for a legend or a brush. @param {string} board the board's CSS class @param {Look} look */
+export const sample = (board, { kind = "", text, badge, fill: colour }) =>
+  h("span", { class: `sample ${board}`, "aria-hidden": "true" }, h("span", { class: `cell ${kind}`, "data-badge": badge, "--fill": colour }, text));
+
+/** The classes that join a cell to the neighbours that have its symbol. @param {string[]} rows @param {number} row @param {number} col */
+export function joins(rows, row, col) {
+  const same = (/** @type {number} */ r, /** @type {number} */ c) => rows[r]?.[c] === rows[row][col];
+  return [same(row - 1, col) && "n", same(row, col + 1) && "e", same(row + 1, col) && "s", same(row, col - 1) && "w"].filter(Boolean).join(" ");
+}
+
+const HUES = ["red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "olive", "brown"];
+
+/** The i-th of a cycle of colours. @param {number} i */
+export const hue = (i) => `var(--${HUES[i % HUES.length]})`;
+
+/**
+ * Symbols to paint with, of which one is chosen.
+ * @param {string} board the board's CSS class
+ * @param {Record<string, string> | [string, string][]} names each symbol's name
+ * @param {(symbol: string) => Look} look
+ */
+export function brushes(board, names, look) {
+  const entries = Array.isArray(names) ? names : Object.entries(names);
+  const radios = entries.map(([value, name], i) => h("input", { type: "radio", name: "brush", value, checked: i === 0, "aria-label": name }));
+  return {
+    element: h("div", { class: "brushes", role: "radiogroup", "aria-label": "Brush" }, ...radios.map((radio, i) => h("label", { title: entries[i][1] }, radio, sample(board, look(radio.value))))),
+    chosen: () => radios.find((radio) => radio.checked)?.value ?? "",
+    /** @param {string} symbol */
+    has: (symbol) => radios.some((radio) => radio.value === symbol),
+  };
+}
