@@ -16,7 +16,7 @@ import (
 func Topic() question.Topic {
 	return question.Topic{
 		Groups:    map[string]string{"antislide": "Pack pieces in a frame so that none can slide"},
-		Questions: []question.Question{countQuestion(), minQuestion(), listQuestion(), sampleQuestion(), checkQuestion(), tableQuestion(), bddQuestion()},
+		Questions: []question.Question{countQuestion(), minQuestion(), listQuestion(), sampleQuestion(), checkQuestion(), piecesQuestion(), tableQuestion(), bddQuestion()},
 		Claims:    claims(),
 		Kinds:     []cert.Kind{packingcert.Packing},
 	}
