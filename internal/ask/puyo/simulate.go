@@ -126,6 +126,15 @@ type nextJSON struct {
 	Pair  string   `json:"pair"`
 	Moves []string `json:"moves"`
 	Field []string `json:"field"`
+	// Landings says where each of the moves puts the pair, unless the field is huge.
+	Landings []landingJSON `json:"landings,omitempty"`
+}
+
+type landingJSON struct {
+	Move  string      `json:"move"`
+	Col   int         `json:"col"`
+	Turn  int         `json:"turn"` // quarter turns clockwise, from the satellite above
+	Cells []placeJSON `json:"cells"`
 }
 
 type turnJSON struct {
@@ -168,6 +177,21 @@ func placesJSON(places []puyo.Pos) []placeJSON {
 // out from the places.
 const mostCellsInTurns = 1 << 18
 
+func (s simulation) landings(pair puyo.Piece, moves []puyo.Move) (list []landingJSON) {
+	if len(moves) > mostCellsInTurns/(s.height()*len(s.Field)) {
+		return nil
+	}
+	for _, m := range moves {
+		_, landed, _ := s.Rules.Land(s.game.Field, pair, m) // the move is legal
+		j := landingJSON{s.Rules.MoveText(m), m.Column + 1, int(m.Side), []placeJSON{}}
+		for _, l := range landed {
+			j.Cells = append(j.Cells, placeJSON{l.Y + 1, l.X + 1, l.Cell.String()})
+		}
+		list = append(list, j)
+	}
+	return list
+}
+
 func (s simulation) json() simulationJSON {
 	j := simulationJSON{
 		Chains: len(s.last), Popped: []int{}, Score: s.score, Field: s.field.Rows(), Sent: s.score / pointsPerGarbage,
@@ -177,7 +201,8 @@ func (s simulation) json() simulationJSON {
 		j.Popped = append(j.Popped, step.Count(puyo.Colored))
 	}
 	if pair, ok := s.nextPair(); ok {
-		j.Next = &nextJSON{pair.String(), s.Rules.MoveTexts(s.Rules.Moves(s.game.Field, pair)), s.game.Field.Rows()}
+		moves := s.Rules.Moves(s.game.Field, pair)
+		j.Next = &nextJSON{pair.String(), s.Rules.MoveTexts(moves), s.game.Field.Rows(), s.landings(pair, moves)}
 	}
 	var f puyo.Field
 	if len(s.turns)+s.steps() <= mostCellsInTurns/(s.height()*len(s.Field)) {
