@@ -75,7 +75,9 @@ func (s *Server) ask(w http.ResponseWriter, r *http.Request) {
 		defer s.stops.Delete(id)
 		out.stream(id)
 	}
-	job.Progress = func(stage string, done, total int64) { out.tell(eventJSON{Progress: &progressJSON{stage, done, total}}) }
+	job.Progress = func(stage string, done, total int64) {
+		out.tell(eventJSON{Progress: &progressJSON{stage, done, total}})
+	}
 	job.Notify = func(text string) { out.tell(eventJSON{Notice: text}) }
 
 	if len(s.running) == cap(s.running) {

@@ -9,7 +9,7 @@ import { clamp } from "./text.js";
 export class Dropper {
   /** @type {Landing[]} */
   #moves = [];
-  #col = 1;
+  #col = 3;
   #turn = 0;
   #redraw;
   #drop;

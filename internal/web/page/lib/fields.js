@@ -1,13 +1,14 @@
 // Inputs that are bound to a key of the state, and show their own errors.
 
 import { button, fill, h } from "./dom.js";
+import { capital } from "./text.js";
 
 /** @typedef {import("./page.js").Page} Page */
 /** @typedef {import("./page.js").State} State */
 /**
  * @typedef {object} Options
  * @property {string} [flag] the flag that it fills, by which errors find it
- * @property {State | (() => State)} [resets] what else changes with it
+ * @property {State | ((value: string) => State)} [resets] what else changes with it
  * @property {string} [placeholder]
  * @property {string[]} [suggestions]
  * @property {number} [lines] for text of several lines
@@ -52,13 +53,13 @@ export class Field {
     const text = lines[line - 1];
     const part = (/** @type {number} */ from, /** @type {number} */ to) => text.slice(Math.max(0, from), to).join("");
     fill(this.#error,
-      h("p", {}, lines.length > 1 && line > 0 ? `Line ${line}${column ? `, column ${column}` : ""}: ` : "", message),
+      h("p", {}, lines.length > 1 && line > 0 ? `Line ${line}${column ? `, column ${column}` : ""}: ${message}` : capital(message)),
       text && column > 0 && h("code", {}, part(column - 1 - EXCERPT_CHARACTERS, column - 1), h("mark", {}, text[column - 1] ?? " "), part(column, column + EXCERPT_CHARACTERS)));
   }
 }
 
-/** @param {Options} options */
-const resetsOf = ({ resets }) => (typeof resets === "function" ? resets() : resets);
+/** All that a new value changes. @param {Options} options @param {string} key @param {string} value */
+const changes = ({ resets }, key, value) => ({ ...(typeof resets === "function" ? resets(value) : resets), [key]: value });
 
 /**
  * A line of text, some lines, or a number. It takes effect when the typing pauses.
@@ -72,7 +73,7 @@ export function textField(page, key, label, options = {}) {
   const commit = () => {
     clearTimeout(timer);
     timer = 0;
-    if (input.value !== page.state[key]) page.set({ ...resetsOf(options), [key]: input.value }, { edit: key });
+    if (input.value !== page.state[key]) page.set(changes(options, key, input.value), { edit: key });
   };
   input.addEventListener("input", () => {
     clearTimeout(timer);
@@ -96,7 +97,7 @@ export function textField(page, key, label, options = {}) {
  * @param {Options} options
  */
 export function choiceField(page, key, label, choices, options = {}) {
-  const radios = Object.keys(choices).map((value) => h("input", { type: "radio", name: key, value, onchange: () => page.set({ [key]: value, ...resetsOf(options) }) }));
+  const radios = Object.keys(choices).map((value) => h("input", { type: "radio", name: key, value, onchange: () => page.set(changes(options, key, value)) }));
   const group = h("div", { class: "segments", role: "radiogroup", "aria-label": label }, ...radios.map((radio) => h("label", {}, radio, h("span", {}, choices[radio.value]))));
   return new Field(page, label, group, () => radios.forEach((radio) => (radio.checked = radio.value === page.state[key])), options.flag);
 }
@@ -111,7 +112,8 @@ export function tabs(...args) {
 
 /** Yes or no, stored as "1" or "". @param {Page} page @param {string} key @param {string} label @param {Options} options */
 export function checkField(page, key, label, options = {}) {
-  const input = h("input", { type: "checkbox", name: key, onchange: () => page.set({ ...resetsOf(options), [key]: input.checked ? "1" : "" }) });
+  /** @type {HTMLInputElement} */
+  const input = h("input", { type: "checkbox", name: key, onchange: () => page.set(changes(options, key, input.checked ? "1" : "")) });
   const field = new Field(page, label, input, () => (input.checked = page.state[key] !== ""), options.flag);
   field.element.classList.add("check");
   return field;

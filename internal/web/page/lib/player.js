@@ -10,10 +10,11 @@ export class Player {
   #show;
   #page;
   #delay;
+  /** @type {HTMLInputElement} */
   #slider = h("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Step", oninput: () => this.#jump(this.#slider.valueAsNumber) });
   #toggle = button("Play", () => (this.#timer ? this.pause() : this.play()), { class: "primary play" });
   #caption = h("output");
-  element = h("div", { class: "player" },
+  element = h("div", { class: "player", hidden: true },
     this.#toggle,
     button("‹", () => this.#jump(this.step - 1), { "aria-label": "Step back", class: "arrow" }),
     this.#slider,
@@ -42,7 +43,8 @@ export class Player {
     this.#draw(step);
   }
 
-  play() {
+  /** @param {boolean} [linger] let the present step stay its time first */
+  play(linger = false) {
     this.pause();
     this.#toggle.textContent = "Pause";
     this.#caption.ariaLive = "off";
@@ -51,7 +53,7 @@ export class Player {
       if (this.step < this.#last) this.#timer = setTimeout(() => advance(this.step + 1), this.#delay());
       else this.pause();
     };
-    advance(this.step < this.#last ? this.step + 1 : 0);
+    advance(linger ? this.step : this.step < this.#last ? this.step + 1 : 0);
   }
 
   pause() {

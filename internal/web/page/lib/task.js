@@ -13,7 +13,7 @@ import { capital, commandLine } from "./text.js";
  * @property {Field} [input] where an error goes that names no flag
  * @property {boolean} [film] its figure is a sequence
  * @property {boolean} [hurried] it sets a time limit of its own, so reaching that is no news
- * @property {boolean} [minor] its figure and certificate are not offered
+ * @property {boolean} [silent] its errors are no fault of any input
  */
 
 /** The latest complete replies, which make Back quick. @type {Map<string, Reply>} */
@@ -77,17 +77,23 @@ export class Task {
     fill(this.receipt);
   }
 
+  /** Shows at a field what an answer found wrong with it, until the next question. @param {Field} field @param {import("./api.js").Fault} fault */
+  blame(field, fault) {
+    this.#blamed = field;
+    field.blame(fault);
+  }
+
   /** @param {Query} query @param {string} key */
   async #answer(query, key) {
     this.#showReceipt(query, true);
     const reply = remembered.get(key) ?? (await this.#perform(query));
     if (key !== this.#key) return null;
     if (!reply || reply.answer.error) {
-      if (reply?.answer.error) this.#showFault(reply.answer.error);
+      if (reply?.answer.error && !this.#options.silent) this.#showFault(reply.answer.error);
       return null;
     }
     this.#showReceipt(query, false);
-    const { complete, stopped, notices = [] } = reply.answer;
+    const { complete, stopped, notices = [] } = /** @type {import("./api.js").Common} */ (reply.answer);
     if (complete) {
       remembered.set(key, reply);
       if (remembered.size > REMEMBERED_REPLIES) remembered.delete([...remembered.keys()][0]);
@@ -158,12 +164,12 @@ export class Task {
     const stem = question?.name.replace(" ", "-");
     const offer = (/** @type {string} */ label, /** @type {string} */ flag, /** @type {string} */ extension) =>
       button(label, () => this.#download(query, flag, `${stem}.${extension}`), { class: "small", disabled, "data-key": extension, "aria-label": `Download ${label}` });
-    const { film, minor } = this.#options;
-    const figures = question?.draws && !minor ? [offer("SVG", "--figure", "svg"), offer("PNG", "--figure", "png"), offer("TikZ", "--figure", "tex"), film && offer("GIF", "--figure", "gif")] : [];
+    const { film } = this.#options;
+    const figures = question?.draws ? [offer("SVG", "--figure", "svg"), offer("PNG", "--figure", "png"), offer("TikZ", "--figure", "tex"), film && offer("GIF", "--figure", "gif")] : [];
     const line = commandLine(query.args);
     fill(this.receipt,
       h("code", { tabindex: 0, "aria-label": "Command line" }, line),
-      h("div", { class: "row" }, copyButton("Copy", () => line), ...figures, question?.certifies && !minor && offer("Certificate", "--cert", "cert")));
+      h("div", { class: "row" }, copyButton("Copy", () => line), ...figures, question?.certifies && offer("Certificate", "--cert", "cert")));
   }
 
   /** @param {Query} query @param {string} flag @param {string} name */

@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+var shots = flag.String("shots", "", "save a screenshot of each scene in this `folder`")
+
+// scenes has each view in each of its modes, and what to do before its picture.
+var scenes = []struct {
+	name, view string
+	act        func(tab)
+}{
+	{"home", "", nil},
+	{"antislide", "antislide", nil},
+	{"antislide-count", "antislide?mode=count", nil},
+	{"antislide-hand", "antislide?mode=hand&frame=6x6&pieces=L3,T4&packing=AAA.../.A.BB./...B../.C..../.CC.D./.C.DDD", func(p tab) { p.press("Draw a piece") }},
+	{"antislide-box", "antislide?frame=4x4x4&pieces=2x2x1&symmetry=1", nil},
+	{"mines", "mines", nil},
+	{"mines-clues", "mines?mode=clues", nil},
+	{"mines-error", "mines?board=1?1%0A?z?", nil},
+	{"puyo", "puyo?step=3", nil},
+	{"puyo-play", "puyo?mode=play&moves=23&step=1", nil},
+	{"quixo", "quixo", func(p tab) { p.click(cell(2, 1)) }},
+	{"wells", "wells", func(p tab) {
+		for _, piece := range []string{"ABC", "ACB", "BBC", "AAB", "ACC", "ABC"} {
+			p.press("Deal " + piece)
+			p.settle()
+		}
+	}},
+	{"wells-play", "wells?mode=play&game=panic&colors=12&width=4&height=&piece=ABC&move=1r0&turns=1", nil},
+	{"reduce", "reduce?step=300", func(p tab) { p.do(hover(p.middle(visible("canvas") + "[0]"))) }},
+	{"reduce-sat", "reduce?kind=sat&instance=(a|b)%26(!a|c)&step=3", func(p tab) { p.do(hover(p.middle(visible("canvas") + "[0]"))) }},
+	{"reduce-g3", "reduce?kind=g3&instance=A:a=0/B:b=0/AWIN:a%26b/BWIN:!a%26b&audit=1", nil},
+	{"papers", "papers", nil},
+	{"command", "command", nil},
+}
+
+func hover(x, y float64) chromedp.Action[chromedp.Void] {
+	return chromedp.MouseEvent("mouseMoved", x, y)
+}
+
+// TestScenes opens each scene wide and at the width of a phone, in both themes.
+func TestScenes(t *testing.T) {
+	for _, scene := range scenes {
+		t.Run(scene.name, func(t *testing.T) {
+			p := open(t, scene.view)
+			if scene.act != nil {
+				scene.act(p)
+			}
+			if failure := p.text(".status.failed"); (failure != "") != (scene.name == "mines-error") {
+				t.Errorf("the page's error is %q", failure+p.text(".error"))
+			}
+			if nameless := eval[[]string](p, `%s.filter((e) => !(e.ariaLabel || e.labels?.length || e.textContent.trim())).map((e) => e.outerHTML)`,
+				visible("a, button, input, select, textarea, [role=gridcell]")); len(nameless) > 0 {
+				t.Errorf("a screen reader has no name for %v", nameless)
+			}
+			for _, width := range []int64{wide, phone} {
+				for _, theme := range []string{"light", "dark"} {
+					p.screen(width, theme)
+					p.until("getComputedStyle(document.documentElement).colorScheme === %q", theme)
+					if over := eval[int](p, "document.documentElement.scrollWidth - innerWidth"); over > 0 {
+						t.Errorf("at width %d the page is %d pixels too wide", width, over)
+					}
+					if *shots != "" {
+						png, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
+						p.check(nil, err)
+						p.check(nil, os.WriteFile(filepath.Join(*shots, fmt.Sprintf("%s-%d-%s.png", scene.name, width, theme)), png, 0o644))
+					}
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,124 @@
+package e2e
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// back is the browser's button. It loads no page, so there is none to wait for.
+var back = chromedp.Evaluate[chromedp.Void]("history.back()")
+
+func TestTheStateIsInTheURL(t *testing.T) {
+	p := open(t, "mines?board=?1?&mines=")
+	p.enter("board", "title: a&b=c #1 100%+\n?2\n??")
+	p.says("3 solutions")
+	p.press("Fewest clues")
+	p.says("The fewest is 2 clues")
+	_, shared, _ := strings.Cut(eval[string](p, "location.href"), "#/")
+	p.do(chromedp.Reload())
+	p.says("The fewest is 2 clues")
+	p.do(back)
+	p.says("3 solutions")
+	p.do(back)
+	p.says("2 solutions")
+	open(t, shared).says("The fewest is 2 clues")
+}
+
+func TestTheCommandLineGivesTheSameAnswer(t *testing.T) {
+	p := open(t, "mines")
+	p.enter("mines", "2")
+	p.enter("board", "title: it's $HOME `x`\n?2\n??")
+	p.says("3 solutions")
+	line := strings.Replace(p.text(".receipt code"), "tsume", binary, 1)
+	if out, err := exec.Command("sh", "-c", line).CombinedOutput(); err != nil || !strings.Contains(string(out), "3 solutions") || !strings.Contains(string(out), "it's $HOME `x`") {
+		t.Errorf("%s gives %v: %s", line, err, out)
+	}
+}
+
+func TestErrorsAppearAtTheirInput(t *testing.T) {
+	p := open(t, "")
+	for _, test := range []struct{ view, field, want string }{
+		{"mines?board=1?1%0A?z?", "board", "Line 2, column 2"},
+		{"mines?mines=-1", "mines", "whole number"},
+		{"antislide?frame=7x", "frame", ""},
+		{"antislide?pieces=T4,Q9", "pieces", "Q9"},
+		{"puyo?pairs=RG+B", "pairs", "pair"},
+		{"puyo?goal=win", "goal", "win"},
+		{"puyo?link=https://www.puyop.com/s/!", "link", ""},
+		{"quixo?moves=2,2L", "moves", "2,2"},
+		{"wells?colors=0", "colors", "whole number"},
+		{"reduce?kind=sat&instance=a+%26+(b", "instance", ""},
+		{"reduce?witness=5+x", "witness", ""},
+	} {
+		eval[string](p, "location.hash = %q", "#/"+test.view)
+		p.counts("[name="+test.field+"][aria-invalid]", 1)
+		p.counts(".error", 1)
+		p.sees(".error", test.want)
+	}
+	p.press("The slides' field")
+	p.counts(".error", 0)
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	const markup = "<img src=x>"
+	p := open(t, "mines")
+	p.enter("board", "?1/"+markup)
+	p.sees(".receipt", markup)
+	p.counts("main img", 0)
+	p.press("Command")
+	p.enter("line", "mines solve 'title: "+markup+"\n?1'")
+	p.sees(".output", markup)
+	p.counts("main img:not([src^=blob])", 0)
+}
+
+func TestLongWorkStops(t *testing.T) {
+	const endless = "antislide?mode=count&frame=16x16&pieces=domino"
+	p := start(t, endless)
+	runs := func(n int) {
+		t.Helper()
+		p.eventually("the number of jobs", func() bool { return running(t) == n })
+	}
+	busy := func() {
+		t.Helper()
+		p.sees(".receipt", "antislide count")
+		p.until(`document.querySelector("progress[value]")`)
+		runs(1)
+	}
+	busy()
+	p.press("Stop")
+	p.sees(".status", "Stopped on request")
+	runs(0)
+	p.press("Run again")
+	busy()
+	p.press("Tsume")
+	runs(0)
+	p.do(back)
+	busy()
+	p.close()
+	runs(0)
+}
+
+func TestByKeyboardAlone(t *testing.T) {
+	p := open(t, "quixo?board=XX./.../...")
+	tabTo := func(selector string) {
+		t.Helper()
+		p.eventually("Tab reaches "+selector, func() bool {
+			p.keys(kb.Tab)
+			return eval[bool](p, "document.activeElement.matches(%q)", selector)
+		})
+	}
+	tabTo("#theme")
+	p.keys(kb.Enter)
+	p.until(`getComputedStyle(document.documentElement).colorScheme === "dark"`)
+	p.keys(kb.Enter)
+	tabTo("[role=gridcell]")
+	p.keys(kb.End + kb.ArrowDown + kb.ArrowDown + " ")
+	tabTo(".push.T")
+	p.keys(kb.Enter)
+	p.says("X has won")
+	p.until(`document.activeElement.role === "gridcell"`)
+}

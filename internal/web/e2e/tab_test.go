@@ -1,0 +1,207 @@
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+const (
+	// patience is only for a test that has gone wrong: a loaded machine stays well within it.
+	patience = 60 * time.Second
+	poll     = 30 * time.Millisecond
+
+	wide, phone = 1280, 390
+)
+
+// A tab is a user at the page. Its test fails on any error or warning in its console.
+type tab struct {
+	*testing.T
+	ctx   context.Context
+	close func()
+}
+
+// open shows a view, such as "mines?board=1?", and waits for its answer.
+func open(t *testing.T, view string) tab {
+	t.Helper()
+	p := start(t, view)
+	p.settle()
+	return p
+}
+
+func start(t *testing.T, view string) tab {
+	t.Helper()
+	ctx, cancel := chromedp.NewContext(browser)
+	messages, heard := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(heard)
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if m.Type == "error" || m.Type == "warning" || m.Type == chromedp.ConsoleException {
+				t.Errorf("in the console: %v", m)
+			}
+		}
+	}()
+	p := tab{t, ctx, func() { cancel(); <-heard }}
+	t.Cleanup(p.close)
+	p.screen(wide, "light")
+	p.do(chromedp.Navigate(site + "#/" + view))
+	return p
+}
+
+func (p tab) screen(width int64, theme string) {
+	p.Helper()
+	p.do(chromedp.EmulateViewport(width, 900))
+	p.check(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}}))
+}
+
+func (p tab) check(_ any, err error) {
+	p.Helper()
+	if err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	p.check(nil, chromedp.Do(p.ctx, steps...))
+}
+
+func eval[T any](p tab, format string, args ...any) T {
+	p.Helper()
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
+	p.check(nil, err)
+	return value
+}
+
+func (p tab) eventually(what string, holds func() bool) {
+	p.Helper()
+	for end := time.Now().Add(patience); !holds(); time.Sleep(poll) {
+		if time.Now().After(end) || p.Failed() {
+			p.Fatalf("never true: %s\nThe page says:\n%s", what, p.text("main"))
+		}
+	}
+}
+
+// until waits for a JavaScript expression.
+func (p tab) until(format string, args ...any) {
+	p.Helper()
+	expression := fmt.Sprintf(format, args...)
+	p.eventually(expression, func() bool { return eval[bool](p, "Boolean(%s)", expression) })
+}
+
+// settle waits until the view shows the answer to its state.
+func (p tab) settle() {
+	p.Helper()
+	p.until(`document.querySelector("main[data-state=ready]")`)
+}
+
+// visible is JavaScript for the elements of a selector that can be seen.
+func visible(selector string) string {
+	return fmt.Sprintf("[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility())", selector)
+}
+
+func (p tab) text(selector string) string {
+	p.Helper()
+	return eval[string](p, `%s.map((e) => e.innerText).join("\n")`, visible(selector))
+}
+
+// sees waits for some text to show in an element.
+func (p tab) sees(selector, text string) {
+	p.Helper()
+	p.eventually(fmt.Sprintf("%s has %q", selector, text), func() bool { return strings.Contains(p.text(selector), text) })
+}
+
+// says waits for a result, and for the view to be done.
+func (p tab) says(text string) {
+	p.Helper()
+	p.sees(".headline", text)
+	p.settle()
+}
+
+func (p tab) counts(selector string, n int) {
+	p.Helper()
+	p.until("%s.length === %d", visible(selector), n)
+}
+
+// middle scrolls to the element that some JavaScript finds, and returns its middle.
+func (p tab) middle(element string) (x, y float64) {
+	p.Helper()
+	p.until("%s", element)
+	at := eval[[2]float64](p, `(() => { const e = %s; e.scrollIntoView({block: "center"}); const r = e.getBoundingClientRect(); return [r.x + r.width / 2, r.y + r.height / 2]; })()`, element)
+	return at[0], at[1]
+}
+
+func (p tab) click(selector string) {
+	p.Helper()
+	p.do(chromedp.MouseClickXY(p.middle(visible(selector) + "[0]")))
+}
+
+// press clicks the button, link or choice that has a name.
+func (p tab) press(name string) {
+	p.Helper()
+	p.do(chromedp.MouseClickXY(p.middle(fmt.Sprintf("%s.find((e) => !e.disabled && (e.ariaLabel ?? e.textContent) === %q)", visible("button, a, label, summary, .brushes input"), name))))
+}
+
+func cell(row, col int) string { return fmt.Sprintf(`.stage [data-at="%d,%d"]`, row, col) }
+
+// labelled waits until a screen reader would say something of an element.
+func (p tab) labelled(selector, text string) {
+	p.Helper()
+	p.until("document.querySelector(%q)?.ariaLabel.includes(%q)", selector, text)
+}
+
+func (p tab) keys(keys string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// enter replaces a field's text, as pasting over it does.
+func (p tab) enter(name, text string) {
+	p.Helper()
+	field := fmt.Sprintf("[name=%s]", name)
+	p.click(field)
+	eval[bool](p, `(document.querySelector(%q).select(), document.execCommand(%q ? "insertText" : "delete", false, %q))`, field, text, text)
+	p.until(`(new URLSearchParams(location.hash.replace(/^[^?]*/, "")).get(%q) ?? "") === document.querySelector(%q).value && location.hash.includes("?")`, name, field)
+}
+
+// download presses a button, and returns the path of the file that it saves.
+func (p tab) download(button, name string) string {
+	p.Helper()
+	dir := p.TempDir()
+	p.check(chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir}))
+	p.press(button)
+	path := filepath.Join(dir, name)
+	p.eventually(name+" is saved", func() bool {
+		info, err := os.Stat(path)
+		return err == nil && info.Size() > 0
+	})
+	return path
+}
+
+// running returns how many jobs the server is running.
+func running(t *testing.T) int {
+	t.Helper()
+	response, err := http.Get(site + "api/status")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	var status struct{ Running int }
+	if err := json.NewDecoder(response.Body).Decode(&status); err != nil {
+		t.Fatal(err)
+	}
+	return status.Running
+}

@@ -1,0 +1,212 @@
+// Columns and Panic Bomber: deal pieces to the strategy, or play against the dealer.
+//
+// The state has the well before the last turn, and that turn; the answer has the rest.
+
+import { button, fill, h, headline, pause, prefersStillness, row, section } from "../lib/dom.js";
+import { Dropper } from "../lib/dropper.js";
+import { choiceField, examples, tabs, textField } from "../lib/fields.js";
+import { Grid, sample } from "../lib/grid.js";
+import { jewelLook } from "../lib/looks.js";
+import { Task } from "../lib/task.js";
+import { count, flag, toggle, whole } from "../lib/text.js";
+
+/** @typedef {import("../lib/page.js").State} State */
+/** @typedef {{row: number, col: number}} Place its row counts from the floor */
+/** @typedef {{name: string, col: number, width: number, height: number, colors: string[], pieces: string[]}} Lane */
+/** @typedef {{columns: string[][], landed?: Place[], popping?: Place[]}} Moment */
+
+const [STEP_MILLISECONDS, HEADROOM, MOST_WIDTH, MOST_LANES_LISTED, RANDOM_RUN] = [380, 3, 200, 30, 20];
+const NEW_GAME = { well: "", piece: "", move: "", turns: "0" };
+
+/** @param {string} piece */
+const jewels = (piece) => h("span", { class: "jewels", "aria-hidden": "true" }, ...(piece.match(/[A-Z]\d*/g) ?? []).map((name) => sample("well", jewelLook(name))));
+
+/** @template T @param {T[]} things */
+const anyOf = (things) => things[Math.floor(Math.random() * things.length)];
+
+/** @type {import("../lib/page.js").View} */
+export const wells = {
+  name: "wells",
+  title: "Columns and Panic Bomber",
+  tab: "Wells",
+  rules: "A dealer picks a piece of three colours, and the player drops it into a well: a column in Columns, an L in Panic Bomber. Three of a colour in a line vanish, across, down or aslant. The player wants to last for ever; the dealer wants the well to overflow.",
+  defaults: { mode: "deal", game: "columns", colors: "3", layout: "paper", lanes: "", width: "3", height: "4", dealer: "strategy", ...NEW_GAME },
+
+  /** @returns {State | undefined} */
+  adopt({ name, flags }) {
+    const [game, verb] = name.split(" ");
+    if (verb !== "strategy" || flags.width || Number(flags.colors) > 5) return undefined;
+    return { game, colors: flags.colors, layout: flags.paper ? "paper" : flags.lanes ? "own" : "best", lanes: flags.lanes ?? "" };
+  },
+
+  mount(page) {
+    const resets = NEW_GAME;
+    const colorsField = textField(page, "colors", "Colours", { flag: "colors", range: [1, 26], resets });
+    const lanesField = textField(page, "lanes", "Lanes, from the left", { flag: "lanes", resets, placeholder: "ABC - BC AC AB" });
+    const [proof, task, result] = [new Task(page, { input: colorsField }), new Task(page, { film: true }), headline()];
+    const [laneLabels, pieces, news] = [h("div", { class: "lanes" }), h("div", { class: "deck" }), h("p", { class: "news", "aria-live": "polite" })];
+    /** @type {Lane[]} */
+    let lanes = [];
+    /** @type {Moment} */
+    let moment = { columns: [] };
+    /** The well, and the piece to place, that the next turn starts from. @type {{well: string, piece?: string} | undefined} */
+    let next;
+    let [ceiling, rows, animate, randomLeft] = [0, 0, false, 0];
+
+    function draw() {
+      const { columns, landed = [], popping = [] } = moment;
+      const ghost = (next && dropper.aimed()?.cells) || [];
+      const laneOf = columns.map((_, c) => lanes.findIndex((lane) => c + 1 >= lane.col && c + 1 < lane.col + lane.width));
+      grid.draw(rows, columns.length, (r, c) => {
+        const [level, lane] = [rows - r, lanes[laneOf[c]]];
+        const here = (/** @type {Place} */ place) => place.row === level && place.col === c + 1;
+        const limit = lane ? lane.height : ceiling;
+        const ground = `${limit || lane ? (level > limit ? "above" : level === limit ? "ceiling" : "") : ""} ${lane && c > 0 && c + 1 === lane.col ? "fence" : ""}`;
+        const [name, aimed] = [columns[c][level - 1], ghost.find(here)];
+        if (name) return jewelLook(name, `${ground} ${popping.some(here) ? "pops" : landed.some(here) ? "lands" : ""}`);
+        return aimed ? { ...jewelLook(aimed.color, `${ground} ghost`), label: `${aimed.color} would land here` } : { kind: ground };
+      });
+    }
+
+    /** @param {State} turn */
+    function take(turn) {
+      if (!next) return;
+      const { well } = next;
+      [next, animate] = [undefined, true];
+      page.set({ well, ...turn, turns: String(whole(page.state.turns, 0, Infinity) + 1) });
+    }
+    const deal = (/** @type {string} */ piece) => take({ piece, move: "" });
+    const dealAtRandom = () => deal(anyOf([...new Set(lanes.flatMap((lane) => lane.pieces))]));
+    const dropper = new Dropper(draw, ({ move }) => take({ piece: next?.piece ?? "", move }));
+    const grid = new Grid("well dims", "The well", {
+      point: (_, c) => dropper.aim(c + 1),
+      press(_, c) {
+        dropper.aim(c + 1);
+        dropper.drop();
+      },
+      key: (key) => dropper.key(key),
+    });
+    grid.element.append(laneLabels);
+
+    /** Plays the last turn's chain, if it has just been made, and shows where it ends. @param {any} answer */
+    async function show(answer) {
+      const { epoch } = page;
+      const { played, columns } = answer;
+      /** @type {any[]} */
+      const chain = played?.chain ?? [];
+      const tallest = Math.max(...[answer, ...chain].flatMap((well) => well.columns.map((/** @type {string[]} */ column) => column.length)));
+      rows = Math.max(ceiling + HEADROOM, ceiling ? tallest : tallest + HEADROOM, 6);
+      const film = animate && !prefersStillness();
+      animate = false;
+      if (film && chain.length > 0) {
+        for (const step of [{ columns: chain[0].columns, landed: played.cells }, ...chain.map((link) => ({ columns: link.columns, popping: link.vanish }))]) {
+          moment = step;
+          draw();
+          await pause(STEP_MILLISECONDS);
+          if (epoch !== page.epoch) return false;
+        }
+      }
+      moment = { columns, landed: chain.length > 0 ? [] : played?.cells };
+      next = { well: answer.well, piece: answer.piece };
+      draw();
+      return true;
+    }
+
+    /** @param {any} played @param {State} s */
+    const lastTurn = (played, s) => (played ? `Piece ${s.turns}: ${played.piece} went to column ${played.col}${played.cleared ? `, and ${count(played.cleared, "cell")} vanished` : ""}.` : "");
+
+    /** The user deals. @param {State} s */
+    async function againstStrategy(s) {
+      const layout = ["--colors", s.colors, ...toggle("paper", s.layout === "paper"), ...flag("lanes", s.layout === "own" ? s.lanes : "")];
+      const strategy = (await proof.run([s.game, "strategy", ...layout]))?.answer;
+      if (!strategy) return;
+      lanes = strategy.lanes ?? [];
+      fill(laneLabels, ...lanes.map((lane) => h("span", { "--span": lane.width, title: lane.name }, lane.pieces.length > 0 ? lane.colors.join("") : "")));
+      fill(pieces, ...lanes.filter((lane) => strategy.valid && lane.pieces.length > 0).slice(0, MOST_LANES_LISTED).map((lane) =>
+        h("div", { class: "row" }, h("span", { class: "label" }, `Lane ${lane.colors.join("")}`),
+          ...lane.pieces.filter((piece) => lanes.find((l) => l.pieces.includes(piece)) === lane).map((piece) => button(jewels(piece), () => deal(piece), { "aria-label": `Deal ${piece}`, "data-key": piece })))));
+      ceiling = Math.max(0, ...lanes.map((lane) => lane.height));
+      if (!strategy.valid || lanes.length === 0) {
+        task.clear();
+        [moment, rows] = [{ columns: lanes.flatMap((lane) => Array.from({ length: lane.width }, () => [])) }, ceiling + HEADROOM];
+        draw();
+        if (strategy.fault) proof.blame(lanesField, strategy.fault);
+        result.say(strategy.fault ? "This layout proves nothing" : strategy.valid ? `The player lasts for ever at width ${strategy.width}` : "Not proved", strategy.fault?.message);
+        return;
+      }
+      result.say(`The player lasts for ever at width ${strategy.width}`, `With ${count(strategy.colors, "colour")}, no column ever stays higher than ${strategy.height}: each piece has a lane of its own kind. Try to break it.`);
+      const answer = (await task.run([s.game, "place", s.well || strategy.well || "|", ...layout, ...flag("piece", s.piece)]))?.answer;
+      if (!answer?.columns) return;
+      news.textContent = lastTurn(answer.played, s) || "Deal a piece.";
+      const { epoch } = page;
+      if (!(await show(answer)) || randomLeft === 0) return;
+      await pause(STEP_MILLISECONDS);
+      if (epoch === page.epoch && randomLeft-- > 0) dealAtRandom();
+    }
+
+    /** The user drops. @param {State} s */
+    async function againstDealer(s) {
+      [lanes, ceiling] = [[], whole(s.height, 0, Infinity)];
+      fill(laneLabels);
+      const size = ["--colors", s.colors, ...flag("height", s.height)];
+      let verdict;
+      if (s.dealer !== "strategy") proof.clear();
+      else if (!(verdict = (await proof.run([s.game, ...(s.height ? ["solve", ...size] : ["dealer"]), "--width", s.width]))?.answer)?.complete) return;
+      // A well that the player can hold has no winning dealer, so a greedy one stands in.
+      const dealer = verdict?.winner === "player" ? "greedy" : s.dealer;
+      const well = s.well || "|".repeat(whole(s.width, 2, MOST_WIDTH) - 1);
+      const answer = (await task.run([s.game, "deal", well, ...size, ...flag("dealer", dealer === "strategy" ? "" : dealer), ...flag("piece", s.piece), ...flag("move", s.move)]))?.answer;
+      if (!answer?.columns) return;
+      const forecast = answer.within ? `The dealer wins within ${count(answer.within, "piece")}, whatever you do.`
+        : verdict?.winner === "player" ? "With perfect play you last for ever here, so the dealer can only be greedy."
+        : verdict ? "The dealer wins here, whatever you do." : `The dealer is ${dealer}.`;
+      if (answer.lost) result.say("The dealer has won", `The well overflowed with piece ${s.turns}.`);
+      else result.say(`Place ${answer.piece}`, forecast);
+      news.textContent = lastTurn(answer.played, s) || "Click a column to drop the piece there. R turns it.";
+      dropper.offer(answer.moves);
+      await show(answer);
+    }
+
+    const randomly = (/** @type {number} */ n) => () => {
+      randomLeft = n - 1;
+      dealAtRandom();
+    };
+    const again = button("New game", () => {
+      randomLeft = 0;
+      page.set(NEW_GAME);
+    });
+    const dealing = h("div", {}, h("div", { class: "row centred" }, button("Deal at random", randomly(1), { class: "primary" }), button(`Deal ${RANDOM_RUN}`, randomly(RANDOM_RUN))), pieces);
+    const strategyFields = h("div", {}, choiceField(page, "layout", "The player's lanes", { paper: "The paper's", best: "Narrowest", own: "My own" }, { resets }).element, lanesField.element);
+    const dealerFields = h("div", {},
+      row(textField(page, "width", "Width", { flag: "width", range: [2, MOST_WIDTH], resets }).element, textField(page, "height", "Height", { flag: "height", range: [1, 99], resets, placeholder: "any" }).element),
+      choiceField(page, "dealer", "The dealer", { strategy: "Perfect", greedy: "Greedy", random: "Random" }, { flag: "dealer", resets }).element);
+
+    return {
+      stage: [
+        tabs(page, "mode", "Your side", { deal: "You deal", play: "You play" }, { resets }).element, result.element, proof.status, task.status,
+        grid.element, news, dealing, dropper.element, proof.receipt, task.receipt,
+      ],
+      side: [
+        section("Game", choiceField(page, "game", "Rules", { columns: "Columns", panic: "Panic Bomber" }, { resets }).element, row(colorsField.element), strategyFields, dealerFields, row(again)),
+        section("Examples", examples(page, {
+          "The paper's lanes": {},
+          "Four colours": { colors: "4" },
+          "Lanes that clash": { layout: "own", lanes: "ABC BC AC AB" },
+          "Panic Bomber": { game: "panic", colors: "2", layout: "best" },
+          "A losing well": { mode: "play" },
+          "Nothing ever vanishes": { mode: "play", game: "panic", colors: "12", width: "4", height: "" },
+        })),
+      ],
+      async update(s) {
+        const playing = s.mode === "play";
+        [dealing.hidden, strategyFields.hidden, dropper.element.hidden, dealerFields.hidden] = [playing, playing, !playing, !playing];
+        lanesField.element.hidden = s.layout !== "own";
+        grid.element.classList.toggle("round", s.game === "panic");
+        if (!animate) randomLeft = 0;
+        next = undefined;
+        dropper.offer([]);
+        await (playing ? againstDealer : againstStrategy)({ ...s, game: s.game === "panic" ? "panic" : "columns" });
+      },
+    };
+  },
+};
