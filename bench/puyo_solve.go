@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/puyo"
 	"github.com/tsume/tsume/puyo/link"
@@ -27,7 +29,7 @@ var puyoPuzzles = []string{
 // A goal of each of the 17 kinds, for the puzzles of five pairs.
 var puyoGoals = []string{
 	"clear green",
-	"chain ? 6", "chain ? 6 and clear blue", "colors ? 3", "puyos all ? 12", "groups all ? 3", "size green ? 7",
+	"chain ? 6", "chain ? 6 and clear blue", "colors ? 2", "puyos all ? 8", "groups all ? 2", "size all ? 7",
 	"total colors ? 4", "total puyos colored ? 24",
 }
 
@@ -139,15 +141,29 @@ func benchPuyoThreads(h *harness) error {
 		return err
 	}
 	for _, p := range puzzles {
-		var walls [2]time.Duration
-		for i := range walls {
-			c, _, err := measurePuyo(p, puyo.Query{}, i+1, 3)
+		// Two solves that share nothing show what the machine's second core is worth.
+		var best [3]cost
+		for run := range 3 * len(best) {
+			threads, solves := [3]int{1, 2, 1}[run%3], [3]int{1, 1, 2}[run%3]
+			c, err := measure(1, func() error {
+				var group errgroup.Group
+				for range solves {
+					group.Go(func() error {
+						_, err := nazo.Solve(context.Background(), p, puyo.Query{}, tsume.Options{Threads: threads})
+						return err
+					})
+				}
+				return group.Wait()
+			})
 			if err != nil {
 				return err
 			}
-			walls[i] = c.wall
+			if run < len(best) || c.wall < best[run%3].wall {
+				best[run%3] = c
+			}
 		}
-		h.atLeast(fmt.Sprintf("%v, %v on one", p.Goal, walls[0].Round(time.Millisecond)), ratio(walls[0], walls[1]), 1.7)
+		h.note("%v: %v on one thread, %v on two; two separate solves gain %.2fx", p.Goal, best[0], best[1], 2*ratio(best[0].wall, best[2].wall))
+		h.atLeast("two threads against one", ratio(best[0].wall, best[1].wall), 1.7)
 	}
 	return nil
 }

@@ -191,12 +191,18 @@ func (b *board) close(x int) {
 
 // step returns a copy of what find and remove have just done.
 func (b *board) step() puyo.Step {
-	s := puyo.Step{Cleared: append([]puyo.Pos(nil), b.cleared...), Softened: append([]puyo.Pos(nil), b.softened...)}
-	cells, start := slices.Clone(b.cells), 0
-	for _, g := range b.groups {
-		s.Groups = append(s.Groups, puyo.Group{Color: g.color, Cells: cells[start:g.end:g.end]})
-		start = g.end
+	all := slices.Concat(b.cells, b.cleared, b.softened)
+	take := func(n int) (part []puyo.Pos) {
+		if n > 0 {
+			part, all = all[:n:n], all[n:]
+		}
+		return part
 	}
+	s, start := puyo.Step{Groups: make([]puyo.Group, len(b.groups))}, 0
+	for i, g := range b.groups {
+		s.Groups[i], start = puyo.Group{Color: g.color, Cells: take(g.end - start)}, g.end
+	}
+	s.Cleared, s.Softened = take(len(b.cleared)), take(len(b.softened))
 	s.Sort()
 	return s
 }

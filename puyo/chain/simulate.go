@@ -2,6 +2,7 @@ package chain
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/puyo"
@@ -67,6 +68,9 @@ func (b *board) resolve(ctx context.Context) (puyo.Chain, error) {
 	var chain puyo.Chain
 	for ctx.Err() == nil && b.find() {
 		b.remove()
+		if len(chain) == cap(chain) {
+			chain = slices.Grow(chain, 3*len(chain)) // append's smaller strides would copy a long chain many times
+		}
 		chain = append(chain, b.step())
 	}
 	return chain, ctx.Err()

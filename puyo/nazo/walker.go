@@ -80,8 +80,7 @@ func (w *walker) visit(i int) search.Count {
 	if w.task.Poll() {
 		return search.Count{}
 	}
-	const turnBits = 10
-	key := n.field.Key(uint32(n.tally)<<turnBits | uint32(i))
+	key := keyOf(&n.field, n.tally, i)
 	hash := key.Hash()
 	if w.task.AtShardCut(i) && !w.task.Owns(hash) {
 		return search.Count{}
@@ -97,6 +96,22 @@ func (w *walker) visit(i int) search.Count {
 		w.memo.Put(&key, hash, count)
 	}
 	return count
+}
+
+func keyOf(f *puyobits.Field, t tally, turn int) puyobits.Key {
+	const turnBits = 10 // enough for MaxPieces
+	return f.Key(uint32(t)<<turnBits | uint32(turn))
+}
+
+// announce tells the memo which positions the quiet moves of turn i lead to.
+func (w *walker) announce(i int, quiet puyobits.Moves) {
+	n, pair := &w.nodes[i], w.turns[i].pair
+	var f puyobits.Field
+	for ; quiet != 0; quiet &= quiet - 1 {
+		f.Land(&n.field, pair.Placement(bits.TrailingZeros32(uint32(quiet))))
+		key := keyOf(&f, n.tally, i+1)
+		w.memo.Expect(key.Hash())
+	}
 }
 
 func (w *walker) expand(i int) (count search.Count) {
@@ -116,6 +131,9 @@ func (w *walker) expand(i int) (count search.Count) {
 		if moves = simulate; moves == 0 {
 			return count
 		}
+	}
+	if t.pairsLeft == 3 && t.index >= 2 { // the memo's last level has most of its keys
+		w.announce(i, moves&^simulate)
 	}
 
 	// Only the worths of the pair's colours change.

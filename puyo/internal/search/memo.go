@@ -2,6 +2,7 @@ package search
 
 import (
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/tsume/tsume"
@@ -30,11 +31,13 @@ type Memo[K comparable] struct {
 
 type stripe[K comparable] struct {
 	sync.Mutex
-	slots   []slot // open addressing, at most half full
-	chunks  []*[entriesPerChunk]entry[K]
-	used    int
-	outside int64    // bytes that the keys point to
-	_       [56]byte // keeps stripes on cache lines of their own
+	slots  []slot // open addressing, at most half full
+	chunks []*[entriesPerChunk]entry[K]
+	used   int
+	// The second cache line, which is rarely written.
+	outside int64                  // bytes that the keys point to
+	current atomic.Pointer[[]slot] // slots, for those who do not hold the lock
+	_       [48]byte
 }
 
 type slot struct {
@@ -71,6 +74,17 @@ func (m *Memo[K]) stripeOf(hash uint64) *stripe[K] {
 
 func (s *stripe[K]) at(i uint32) *entry[K] { return &s.chunks[i/entriesPerChunk][i%entriesPerChunk] }
 
+// Expect says that a key with this hash will soon be asked for. What another
+// core wrote last is slow to fetch, so a walker that announces several keys at
+// once waits for them all together.
+func (m *Memo[K]) Expect(hash uint64) {
+	s := m.stripeOf(hash)
+	prefetch(unsafe.Pointer(s))
+	if slots := s.current.Load(); slots != nil {
+		prefetch(unsafe.Pointer(&(*slots)[uint32(hash)&uint32(len(*slots)-1)]))
+	}
+}
+
 // Get returns the count stored for a key.
 func (m *Memo[K]) Get(key *K, hash uint64) (count Count, found bool) {
 	s := m.stripeOf(hash)
@@ -84,6 +98,9 @@ func (m *Memo[K]) Get(key *K, hash uint64) (count Count, found bool) {
 			count, found = e.count, true
 			break
 		}
+	}
+	if !found && s.used < len(s.chunks)*entriesPerChunk {
+		prefetch(unsafe.Pointer(&s.at(uint32(s.used)).count)) // for the Put that follows
 	}
 	s.Unlock()
 	return count, found
@@ -136,6 +153,7 @@ func (m *Memo[K]) makeRoom(s *stripe[K], key *K) bool {
 		// second fault interrupts every thread.
 		clear(slots)
 		s.slots = slots
+		s.current.Store(&slots)
 		for _, to := range old {
 			if to.entry != 0 {
 				s.link(to)
