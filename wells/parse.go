@@ -9,14 +9,15 @@ import (
 
 // The forms in which a well can be written.
 const (
-	FormatColumns = "columns" // "BC|A||": each column from the floor up
-	FormatGrid    = "grid"    // rows, top first, with "." for an empty cell
+	formatColumns = "columns" // "BC|A||": each column from the floor up
+	formatGrid    = "grid"    // rows, top first, with "." for an empty cell
 )
 
 var syntax = textin.Syntax{Symbols: ".", AnyLetter: true, Empty: '.'}
 
-// ParseWell reads a well at rest, and says in which form it was written. One
-// line without a "." is a list of columns, even if it has only one.
+// ParseWell reads a well at rest, and says in which form it was written:
+// "columns" or "grid". One line without a "." is a list of columns, even if it
+// has only one.
 func ParseWell(data []byte) (w Well, format string, err error) {
 	lines, err := textin.Lines(data)
 	if err != nil {
@@ -35,10 +36,10 @@ func ParseWell(data []byte) (w Well, format string, err error) {
 	}
 	var at locator
 	if slices.ContainsFunc(rows, has("|")) || len(rows) == 1 && !has(".")(rows[0]) {
-		format = FormatColumns
+		format = formatColumns
 		w, at, err = readColumns(rows)
 	} else {
-		format = FormatGrid
+		format = formatGrid
 		w, at, err = readGrid(rows)
 	}
 	if err != nil {

@@ -18,9 +18,9 @@ import (
 	"github.com/tsume/tsume/reduce"
 )
 
-// MaxCells is the largest board that is built. Its file can still be read, with a
+// maxCells is the largest board that is built. Its file can still be read, with a
 // solution in it.
-const MaxCells = 25_000_000
+const maxCells = 25_000_000
 
 // buildCellBytes is what a cell of the board takes, with its text and its share of a gadget.
 const buildCellBytes = 8
@@ -87,8 +87,8 @@ func build(f *Formula, paper bool, opts tsume.Options) (*Instance, error) {
 	}
 	b.height += b.needs[f.tree.Root()]
 	rows, cols := pitch*b.height+1, pitch*width+1
-	if int64(rows)*int64(cols) > MaxCells {
-		return nil, textin.Errorf("the board would have %d rows and %d columns; the limit is %d cells", rows, cols, MaxCells)
+	if int64(rows)*int64(cols) > maxCells {
+		return nil, textin.Errorf("the board would have %d rows and %d columns; the limit is %d cells", rows, cols, maxCells)
 	}
 	if err := budget.New(opts).Reserve(int64(rows*cols)*buildCellBytes, "the board"); err != nil {
 		return nil, err

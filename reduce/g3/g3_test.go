@@ -1,6 +1,7 @@
 package g3
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -115,7 +116,7 @@ func TestLinesGoForwardAndBack(t *testing.T) {
 	for seed := range 150 {
 		g := randomGame(seed, 7, 12)
 		in, s := must(Build(g, tsume.Options{})), must(g.Solve(t.Context(), tsume.Options{}))
-		play := must(in.Forward(s.Line, false))
+		play := must(in.Forward(t.Context(), s.Line, false))
 		back := must(in.Back(t.Context(), play.Moves))
 		winner := map[quixo.Value]quixo.Mark{quixo.Win: quixo.X, quixo.Loss: quixo.O}[s.Value]
 		if replay(in.Position, play.Moves).Winner() != winner || play.Winner != winner || back.Winner != winner ||
@@ -129,7 +130,7 @@ func TestWrongWitnesses(t *testing.T) {
 	g := gameOf("A: a=0 / B: b=0 c=0 / AWIN: a & b / BWIN: !a")
 	in := must(Build(g, tsume.Options{}))
 	for text, want := range map[string]string{"a b": "X X 3 ", "a c": ". O 3 ", "a c a b": "O O 4 the game ends", "a a": ". . 1 flip 2 is player II's"} {
-		play := must(in.Forward(must(g.ParseLine([]byte(text))), true))
+		play := must(in.Forward(t.Context(), must(g.ParseLine([]byte(text))), true))
 		if got := fmt.Sprint(play.Winner, replay(in.Position, play.Moves).Winner(), len(play.Moves), " "+play.Break); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: %s, want %s", text, got, want)
 		}
@@ -243,7 +244,7 @@ func FuzzParse(f *testing.F) {
 func Example() {
 	game, _ := Parse([]byte("A: a=0 / B: b=0 / AWIN: a & b / BWIN: !a & b"))
 	board, _ := Build(game, tsume.Options{})
-	play, _ := board.Forward(Line{0, 1}, false)
+	play, _ := board.Forward(context.Background(), Line{0, 1}, false)
 	fmt.Println(board.Position.Side(), play.Moves, play.Winner)
 	// Output: 67 [31,67L 37,67L 67,31T] X
 }

@@ -236,8 +236,8 @@ func operandsOf(tree logic.Tree, root int, op logic.Op) (operands []int) {
 // as indices into [Game.Variables].
 type Line []int
 
-// MaxLine is the most flips that a line may have when it is read.
-const MaxLine = 1 << 16
+// maxLine is the most flips that a line may have when it is read.
+const maxLine = 1 << 16
 
 // ParseLine reads the names of the flipped variables, such as "a1 b1 a2".
 func (g *Game) ParseLine(data []byte) (Line, error) {
@@ -247,8 +247,8 @@ func (g *Game) ParseLine(data []byte) (Line, error) {
 	}
 	line, names := Line{}, logic.NamesOf(g.names)
 	err = logic.Words(lines, func(word textin.Line) error {
-		if len(line) == MaxLine {
-			return word.Errorf("the line has more than the limit of %d flips", MaxLine)
+		if len(line) == maxLine {
+			return word.Errorf("the line has more than the limit of %d flips", maxLine)
 		}
 		v, err := names.Find(word)
 		line = append(line, v)

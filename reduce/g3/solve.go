@@ -14,8 +14,8 @@ import (
 	"github.com/tsume/tsume/quixo"
 )
 
-// MaxSolved is the most variables of a game that [Game.Solve] takes.
-const MaxSolved = 30
+// maxSolved is the most variables of a game that [Game.Solve] takes.
+const maxSolved = 30
 
 // pollStates is how many states pass between looks at the context.
 const pollStates = 1 << 10
@@ -43,8 +43,8 @@ func moverOf(state uint32) quixo.Mark { return players[bits.OnesCount32(state)%2
 
 // Solve returns the game's value.
 func (g *Game) Solve(ctx context.Context, opts tsume.Options) (Solution, error) {
-	if len(g.names) > MaxSolved {
-		return Solution{}, fmt.Errorf("%w of %d variables for solving G3; this game has %d", tsume.ErrLimit, MaxSolved, len(g.names))
+	if len(g.names) > maxSolved {
+		return Solution{}, fmt.Errorf("%w of %d variables for solving G3; this game has %d", tsume.ErrLimit, maxSolved, len(g.names))
 	}
 	own := [...][]int{quixo.X: g.variablesOf(quixo.X), quixo.O: g.variablesOf(quixo.O)}
 	verdicts, err := g.retrograde(ctx, own, opts)

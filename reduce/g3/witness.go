@@ -79,9 +79,12 @@ func (s *script) push() {
 //
 // With claim set, the line is put forward as a win for I. If it is none, and I is
 // to move, X pushes a term all the same, which shows O's five.
-func (in *Instance) Forward(line Line, claim bool) (Play, error) {
+func (in *Instance) Forward(ctx context.Context, line Line, claim bool) (Play, error) {
 	s := in.newScript()
 	for i, v := range line {
+		if err := ctx.Err(); err != nil {
+			return Play{}, err
+		}
 		if v < 0 || v >= len(in.source.names) {
 			return Play{}, fmt.Errorf("flip %d is of variable %d, and there are %d", i+1, v, len(in.source.names))
 		}

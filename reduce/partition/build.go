@@ -14,8 +14,8 @@ import (
 
 // The largest board that is built. Its file can still be read.
 const (
-	MaxCells = 1 << 25
-	MaxRows  = 1 << 20
+	maxCells = 1 << 25
+	maxRows  = 1 << 20
 )
 
 // buildCellBytes is what a cell of the board takes, with its text.
@@ -92,8 +92,8 @@ func build(src source, colors int, opts tsume.Options) (*Instance, error) {
 		return nil, textin.Errorf("the colours must be 3 or 5, not %d", colors)
 	}
 	rows, cols := l.rows(int64(src.buckets), int64(src.target)), src.columns()
-	if rows > MaxRows || rows*int64(cols) > MaxCells {
-		return nil, textin.Errorf("the board would have %d rows and %d columns; the limit is %d cells, in at most %d rows", rows, cols, MaxCells, MaxRows)
+	if rows > maxRows || rows*int64(cols) > maxCells {
+		return nil, textin.Errorf("the board would have %d rows and %d columns; the limit is %d cells, in at most %d rows", rows, cols, maxCells, maxRows)
 	}
 	if err := budget.New(opts).Reserve(rows*int64(cols)*buildCellBytes, "the board"); err != nil {
 		return nil, err

@@ -15,10 +15,10 @@ import (
 	"github.com/tsume/tsume/internal/textin"
 )
 
-// Limits on an instance of 3-PARTITION. [MaxCells] is reached long before them.
+// Limits on an instance of 3-PARTITION. maxCells is reached long before them.
 const (
-	MaxNumbers = 30_000
-	MaxNumber  = 100_000_000
+	maxNumbers = 30_000
+	maxNumber  = 100_000_000
 )
 
 // Numbers is an instance of 3-PARTITION: 3s numbers whose sum is sT, each
@@ -68,13 +68,13 @@ func (n Numbers) fault() (index int, message string) {
 	switch {
 	case len(n) == 0:
 		return last, "there are no numbers; give 3s of them, such as 4 4 5 4 4 5"
-	case len(n) > MaxNumbers:
-		return MaxNumbers, fmt.Sprintf("there are more than the limit of %d numbers", MaxNumbers)
+	case len(n) > maxNumbers:
+		return maxNumbers, fmt.Sprintf("there are more than the limit of %d numbers", maxNumbers)
 	case len(n)%3 != 0:
 		return last, fmt.Sprintf("%d numbers do not make triples; their count must be a multiple of 3", len(n))
 	}
-	if i := slices.IndexFunc(n, func(a int) bool { return a < 1 || a > MaxNumber }); i >= 0 {
-		return i, fmt.Sprintf("the number %d is not from 1 to %d", n[i], MaxNumber)
+	if i := slices.IndexFunc(n, func(a int) bool { return a < 1 || a > maxNumber }); i >= 0 {
+		return i, fmt.Sprintf("the number %d is not from 1 to %d", n[i], maxNumber)
 	}
 	if total := sum(n); total%int64(n.Buckets()) != 0 {
 		return last, fmt.Sprintf("the sum, %d, is not a multiple of the %d triples, so T is not a whole number", total, n.Buckets())
@@ -105,16 +105,16 @@ func groupsOf(data []byte) (groups [][]int, places []textin.Line, err error) {
 		lines = lines[1:]
 	}
 	for _, line := range lines {
-		if len(line.Text) > MaxNumbers*len(strconv.Itoa(MaxNumber))*2 {
-			return nil, nil, line.Errorf("the line is too long for the limit of %d numbers", MaxNumbers)
+		if len(line.Text) > maxNumbers*len(strconv.Itoa(maxNumber))*2 {
+			return nil, nil, line.Errorf("the line is too long for the limit of %d numbers", maxNumbers)
 		}
 		for _, part := range line.FieldsFunc(func(r rune) bool { return strings.ContainsRune(brackets+"/;|", r) }) {
 			var group []int
 			for _, word := range part.Fields() {
-				if len(places) == MaxNumbers {
-					return nil, nil, word.Errorf("there are more than the limit of %d numbers", MaxNumbers)
+				if len(places) == maxNumbers {
+					return nil, nil, word.Errorf("there are more than the limit of %d numbers", maxNumbers)
 				}
-				a, err := word.Int("a number", 1, MaxNumber)
+				a, err := word.Int("a number", 1, maxNumber)
 				if err != nil {
 					return nil, nil, err
 				}

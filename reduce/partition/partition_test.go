@@ -164,7 +164,7 @@ func TestBadInputHasItsPlaceAndReason(t *testing.T) {
 }
 
 func TestHugeBoardIsRefusedWithItsSize(t *testing.T) {
-	_, err := Build(Numbers{MaxNumber, MaxNumber, MaxNumber}, 3, tsume.Options{})
+	_, err := Build(Numbers{maxNumber, maxNumber, maxNumber}, 3, tsume.Options{})
 	if err == nil || !strings.Contains(err.Error(), "26100000044 rows and 8 columns") {
 		t.Error(err)
 	}

@@ -16,11 +16,8 @@ import (
 	"github.com/tsume/tsume/wells"
 )
 
-// Limits on a layout.
-const (
-	MaxColors = certwells.MaxLayoutColors
-	MaxLanes  = certwells.MaxLanes
-)
+// MaxColors is the most colours of a layout.
+const MaxColors = certwells.MaxLayoutColors
 
 // A Layout is lanes side by side, from the left, against a dealer who has every
 // piece of Colors colours.

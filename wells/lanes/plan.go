@@ -161,6 +161,9 @@ func build(ctx context.Context, g wells.Game, colors int, host map[triple]pair) 
 	}
 	hosted := map[pair]bool{}
 	for t := range triples(colors) {
+		if err := ctx.Err(); err != nil {
+			return l, err
+		}
 		lane := usualLane(g, over(g, 3, t[:]...))
 		if p, ok := host[t]; ok && g == wells.Columns {
 			lane, hosted[p] = Lane{g.Distinct(append(lane.Pieces, over(g, 1, p[:]...)...)), 3, 5, 11}, true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	certwells "github.com/tsume/tsume/internal/cert/wells"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/wells"
 	"github.com/tsume/tsume/wells/survive"
@@ -16,6 +17,7 @@ const (
 	triedHeight = 6
 	// maxLaneColors is the most colours in one lane.
 	maxLaneColors = 6
+	maxLanes      = certwells.MaxLanes
 	// maxPieces is the most pieces in all lanes together.
 	maxPieces = 1 << 22
 )
@@ -47,8 +49,8 @@ func Parse(g wells.Game, colors int, data []byte) (Layout, error) {
 			if err != nil {
 				return Layout{}, err
 			}
-			if pieces += len(lane.Pieces); len(l.Lanes) == MaxLanes || pieces > maxPieces {
-				return Layout{}, word.Errorf("the layout passes the limit of %d lanes or %d pieces", MaxLanes, maxPieces)
+			if pieces += len(lane.Pieces); len(l.Lanes) == maxLanes || pieces > maxPieces {
+				return Layout{}, word.Errorf("the layout passes the limit of %d lanes or %d pieces", maxLanes, maxPieces)
 			}
 			l.Lanes = append(l.Lanes, lane)
 		}
@@ -72,7 +74,7 @@ func words(line textin.Line) (all []textin.Line) {
 		} else if end > 0 {
 			all = append(all, line.Slice(0, end))
 		}
-		if line = line.Slice(end+1, len(line.Text)); len(all) > MaxLanes {
+		if line = line.Slice(end+1, len(line.Text)); len(all) > maxLanes {
 			break
 		}
 	}

@@ -39,7 +39,7 @@ type option struct {
 }
 
 type bitGame struct {
-	rules
+	base
 	stride    uint
 	floor     uint64 // the lowest bit of each column
 	column    uint64 // the bits of the first column
@@ -65,7 +65,7 @@ func fitsBits(r rules) bool {
 }
 
 func newBitGame(r rules) *bitGame {
-	g := &bitGame{rules: r, stride: uint(bitStride(r.game, r.height)), planes: bits.Len(uint(r.colors))}
+	g := &bitGame{base: base{r}, stride: uint(bitStride(r.game, r.height)), planes: bits.Len(uint(r.colors))}
 	for x := range uint(r.width) {
 		g.floor |= 1 << (x * g.stride)
 	}

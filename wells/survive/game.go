@@ -38,8 +38,11 @@ func (r rules) sized(width, height int) rules {
 	return r
 }
 
-func (r *rules) Deals() int         { return len(r.pieces) }
-func (r *rules) Start(key []uint64) { clear(key) }
+// base is what both boards tell the engine alike.
+type base struct{ rules }
+
+func (b *base) Deals() int         { return len(b.pieces) }
+func (b *base) Start(key []uint64) { clear(key) }
 
 // A game is a problem as the engine sees it. encode and decode leave the cursor
 // alone, so goroutines may share them.

@@ -13,7 +13,7 @@ import (
 )
 
 type largeGame struct {
-	rules
+	base
 	cellBits, perWord int
 
 	at      wells.Well
@@ -23,7 +23,7 @@ type largeGame struct {
 }
 
 func newLargeGame(r rules) *largeGame {
-	g := &largeGame{rules: r, cellBits: bits.Len(uint(r.colors)), at: make(wells.Well, r.width)}
+	g := &largeGame{base: base{r}, cellBits: bits.Len(uint(r.colors)), at: make(wells.Well, r.width)}
 	g.perWord = 64 / g.cellBits
 	for range r.moves {
 		g.after = append(g.after, make(wells.Well, r.width))

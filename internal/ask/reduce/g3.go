@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	askquixo "github.com/tsume/tsume/internal/ask/quixo"
+	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/figure"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/quixo"
@@ -94,14 +95,14 @@ func (b *quixoBoard) solve(ctx context.Context, env question.Env) error {
 	} else {
 		b.say("A draw: perfect play repeats a position.")
 	}
-	play, err := b.built.Forward(s.Line, false)
+	play, err := b.built.Forward(ctx, s.Line, false)
 	if err != nil {
 		return err
 	}
-	return b.witness(ctx, play)
+	return b.witness(ctx, env, play)
 }
 
-func (b *quixoBoard) forward(ctx context.Context, _ question.Env, witness []byte) error {
+func (b *quixoBoard) forward(ctx context.Context, env question.Env, witness []byte) error {
 	text, err := witnessText(witness, "flips")
 	if err != nil {
 		return err
@@ -110,14 +111,14 @@ func (b *quixoBoard) forward(ctx context.Context, _ question.Env, witness []byte
 	if err != nil {
 		return err
 	}
-	play, err := b.built.Forward(line, true)
+	play, err := b.built.Forward(ctx, line, true)
 	if err != nil {
 		return err
 	}
-	return b.witness(ctx, play)
+	return b.witness(ctx, env, play)
 }
 
-func (b *quixoBoard) back(ctx context.Context, _ question.Env, witness []byte) error {
+func (b *quixoBoard) back(ctx context.Context, env question.Env, witness []byte) error {
 	text, err := witnessText(witness, "moves", "best_line")
 	if err != nil {
 		return err
@@ -130,7 +131,7 @@ func (b *quixoBoard) back(ctx context.Context, _ question.Env, witness []byte) e
 	if err != nil {
 		return err
 	}
-	return b.witness(ctx, play)
+	return b.witness(ctx, env, play)
 }
 
 func moveTexts(moves []quixo.Move) []string {
@@ -141,14 +142,14 @@ func moveTexts(moves []quixo.Move) []string {
 	return texts
 }
 
-func (b *quixoBoard) witness(ctx context.Context, play g3.Play) error {
+func (b *quixoBoard) witness(ctx context.Context, env question.Env, play g3.Play) error {
 	b.found.Flips, b.found.Moves, b.found.Winner = b.game.Names(play.Line), moveTexts(play.Moves), null
 	if play.Winner != quixo.Blank {
 		b.found.Winner = play.Winner.String()
 	}
 	b.sayList("Flips", b.found.Flips)
 	b.sayList("Moves", b.found.Moves)
-	end, err := b.play(ctx, play.Moves, play.Meanings)
+	end, err := b.play(ctx, env, play.Moves, play.Meanings)
 	if err != nil {
 		return err
 	}
@@ -173,9 +174,9 @@ func endOf(p quixo.Position, moves int) string {
 }
 
 // play shows legal moves, and returns the position that they reach.
-func (b *quixoBoard) play(ctx context.Context, moves []quixo.Move, meanings []string) (quixo.Position, error) {
-	b.steps = nil
-	p := b.shown
+func (b *quixoBoard) play(ctx context.Context, env question.Env, moves []quixo.Move, meanings []string) (quixo.Position, error) {
+	var steps []step
+	p, memory := b.shown, budget.New(env.Options)
 	for i, m := range moves {
 		next, err := p.Play(m)
 		if err != nil || ctx.Err() != nil {
@@ -199,8 +200,12 @@ func (b *quixoBoard) play(ctx context.Context, moves []quixo.Move, meanings []st
 				}
 			}
 		}
-		p, b.steps = next, append(b.steps, s)
+		if err := memory.Reserve(int64(len(s.Set)+len(s.Mark))*stepCellBytes, "the replay"); err != nil {
+			return p, err
+		}
+		p, steps = next, append(steps, s)
 	}
+	b.steps = steps
 	return p, nil
 }
 
@@ -227,7 +232,7 @@ func (b *quixoBoard) audit(ctx context.Context, env question.Env) (reduce.Report
 	b.found.Counterexample = &counterJSON{Moves: moveTexts(r.Moves)}
 	if len(r.Moves) > 0 {
 		var end quixo.Position
-		if end, err = b.play(ctx, r.Moves, nil); err == nil {
+		if end, err = b.play(ctx, env, r.Moves, nil); err == nil {
 			b.sayList("Moves", b.found.Counterexample.Moves)
 			b.played(end.Winner() == quixo.X, "%s", endOf(end, len(r.Moves)))
 		}

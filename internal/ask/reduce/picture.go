@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/tsume/tsume/internal/figure"
@@ -42,19 +43,33 @@ type change struct {
 	symbol rune
 }
 
-// MarshalJSON writes [row, col, "symbol"].
-func (c change) MarshalJSON() ([]byte, error) {
-	return fmt.Appendf(nil, `[%d,%d,"%c"]`, c.at[0], c.at[1], c.symbol), nil
+type changes []change
+
+// MarshalJSON writes each as [row, col, "symbol"]. A replay can have millions.
+func (list changes) MarshalJSON() ([]byte, error) {
+	text := []byte{'['}
+	for i, c := range list {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = strconv.AppendInt(append(text, '['), int64(c.at[0]), 10)
+		text = strconv.AppendInt(append(text, ','), int64(c.at[1]), 10)
+		text = append(strconv.AppendQuote(append(text, ','), string(c.symbol)), ']')
+	}
+	return append(text, ']'), nil
 }
+
+// stepCellBytes is what a cell that a step names takes, with its JSON.
+const stepCellBytes = 64
 
 // A step is a part of a play that takes no rules to show: write Set, highlight
 // Mark, and then take out Remove, so that what is above slides down.
 type step struct {
-	Label  string   `json:"label"`
-	Focus  rect     `json:"focus"`
-	Set    []change `json:"set,omitempty"`
-	Mark   []place  `json:"mark,omitempty"`
-	Remove []place  `json:"remove,omitempty"`
+	Label  string  `json:"label"`
+	Focus  rect    `json:"focus"`
+	Set    changes `json:"set,omitempty"`
+	Mark   []place `json:"mark,omitempty"`
+	Remove []place `json:"remove,omitempty"`
 }
 
 // A picture is a board with its gadgets, and perhaps a play on it.

@@ -81,6 +81,10 @@ type gadgetJSON struct {
 	rect
 }
 
+// maxListedGadgets is where the JSON cuts its list, whose text would else be
+// several times the board's.
+const maxListedGadgets = 100_000
+
 type commonJSON struct {
 	Answer  any          `json:"answer,omitempty"`
 	Wins    *bool        `json:"wins,omitempty"`
@@ -90,6 +94,7 @@ type commonJSON struct {
 	Checked []string     `json:"checked,omitempty"`
 	Board   []string     `json:"board"`
 	Gadgets []gadgetJSON `json:"gadgets"`
+	More    bool         `json:"more,omitempty"`
 	Replay  []step       `json:"replay,omitempty"`
 }
 
@@ -193,8 +198,9 @@ func (f *flags) run(ctx context.Context, env question.Env, p *page, r reduction)
 		p.lines = append(append(said, auditLines(report)...), p.lines...)
 	}
 
-	common := commonJSON{Answer: p.answer, Wins: p.wins, Outcome: p.outcome, Board: p.rows, Replay: p.steps, Gadgets: make([]gadgetJSON, len(p.gadgets))}
-	for i, g := range p.gadgets {
+	common := commonJSON{Answer: p.answer, Wins: p.wins, Outcome: p.outcome, Board: p.rows, Replay: p.steps, More: len(p.gadgets) > maxListedGadgets}
+	common.Gadgets = make([]gadgetJSON, min(len(p.gadgets), maxListedGadgets))
+	for i, g := range p.gadgets[:len(common.Gadgets)] {
 		common.Gadgets[i] = gadgetJSON{g.Name, g.Kind, g.Role, rectOf(g)}
 	}
 	if f.audit {

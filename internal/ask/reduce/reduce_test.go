@@ -19,7 +19,7 @@ import (
 type answer struct {
 	Answer                        any
 	Value                         string
-	Possible                      bool
+	Possible, More                bool
 	K                             int
 	Board, Field, Solution, Moves json.RawMessage
 	Gadgets                       []rect
@@ -126,6 +126,26 @@ func TestQuixoEvalAgreesOnTheWrittenBoards(t *testing.T) {
 		}
 	}
 	t.Log(values)
+}
+
+func TestLongReplayKeepsToTheMemory(t *testing.T) {
+	files := question.Memory{"line": []byte(strings.Repeat("a b ", 5000))}
+	words := []string{"reduce", "g3", "A: a=0 / B: b=0 / AWIN: / BWIN:", "--forward", "line", "--memory", "1MiB"}
+	r := question.Ask(t.Context(), questions, question.Host{Files: files}, words)
+	if !strings.Contains(r.Message(), "the replay would pass") || strings.Contains(string(r.JSON()), `"replay"`) {
+		t.Errorf("%v, with %d bytes of JSON", r.Err, len(r.JSON()))
+	}
+}
+
+func TestLongListOfGadgetsIsCut(t *testing.T) {
+	var clauses []string
+	for i := range 600 {
+		clauses = append(clauses, fmt.Sprintf("(x%d | x%d)", i%100, (i+37)%100))
+	}
+	a := ask(t, question.Memory{"f": []byte(strings.Join(clauses, " & "))}, "reduce", "sat", "f")
+	if !a.More || len(a.Gadgets) != maxListedGadgets {
+		t.Errorf("%d gadgets; more is %v", len(a.Gadgets), a.More)
+	}
 }
 
 func FuzzWitness(f *testing.F) {

@@ -59,7 +59,10 @@ tsume GAME deal '||' --colors 3 --height 3 --piece ABC --move 2r1`,
 				// The choices depend on the well, or a fixed seed would repeat one piece.
 				mix := fnv.New64a()
 				fmt.Fprint(mix, *seed, w, *name, *move)
-				m := newMatch(survive.Problem{Game: g, Width: len(w), Height: *height, Colors: *colors}, mix.Sum64())
+				m, err := newMatch(env, survive.Problem{Game: g, Width: len(w), Height: *height, Colors: *colors}, mix.Sum64())
+				if err != nil {
+					return question.Answer{}, err
+				}
 				answer, err := m.dealNext(ctx, env, *style, w, t)
 				answer.Format = format
 				return answer, err
@@ -89,7 +92,7 @@ func (m *match) dealNext(ctx context.Context, env question.Env, style string, w 
 	} else {
 		var next wells.Piece
 		err := trustFirst(env, func(cache survive.Cache) error {
-			dealer, err := m.dealerOf(ctx, env, style, m.greedyMove, cache)
+			dealer, err := m.dealerOf(ctx, env, style, m.greedyMove(ctx), cache)
 			if err == nil {
 				next, j.Within, err = dealer(w)
 			}

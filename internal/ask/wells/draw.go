@@ -72,13 +72,25 @@ func shortName(name string) string {
 	return name
 }
 
-func (p picture) text(env question.Env) string { return p.grid().Text(env.Color) }
+// maxTextCells is the largest well that is printed.
+const maxTextCells = 1 << 16
+
+func (p picture) text(env question.Env) string {
+	if int64(len(p.well))*int64(p.well.Height()+1) > maxTextCells {
+		return "(The well is too large to print; --json has it.)\n"
+	}
+	return p.grid().Text(env.Color)
+}
 
 func (p picture) scene(title string) func() figure.Scene {
 	return func() figure.Scene {
 		g := p.grid()
 		g.Numbered = true
-		return figure.Of(title, figure.Frame{Grid: g})
+		scene := figure.Of(title, figure.Frame{Grid: g})
+		if len(p.wanted) > 0 {
+			scene.Legend = []figure.Key{{Cell: figure.Cell{Shape: figure.Ring, Fill: figure.Grey}, Text: "empty; this colour would clear here"}}
+		}
+		return scene
 	}
 }
 

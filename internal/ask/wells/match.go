@@ -38,8 +38,14 @@ type match struct {
 	window wells.Well // scratch for judging a move
 }
 
-func newMatch(p survive.Problem, seed uint64) *match {
-	return &match{Problem: p, rng: rand.New(rand.NewPCG(seed, 0)), moves: p.Game.Moves(p.Width), window: make(wells.Well, p.Game.Span()+2*sight)}
+// columnBytes is what a match takes for each column: its moves, its cells and their text.
+const columnBytes = 192
+
+func newMatch(env question.Env, p survive.Problem, seed uint64) (*match, error) {
+	if err := budget.New(env.Options).Reserve(int64(p.Width)*columnBytes, "the well"); err != nil {
+		return nil, err
+	}
+	return &match{Problem: p, rng: rand.New(rand.NewPCG(seed, 0)), moves: p.Game.Moves(p.Width), window: make(wells.Well, p.Game.Span()+2*sight)}, nil
 }
 
 func (m *match) over(w wells.Well) bool { return m.Height != unset && w.Height() > m.Height }
@@ -89,17 +95,23 @@ func (m *match) judge(w wells.Well, p wells.Piece, move wells.Move) (o outcome) 
 	return o
 }
 
-// greedyMove stays alive, clears the most, and then keeps lowest.
-func (m *match) greedyMove(w wells.Well, p wells.Piece) (best wells.Move, _ error) {
-	var least outcome
-	first := m.rng.IntN(len(m.moves))
-	for i := range m.moves {
-		move := m.moves[(first+i)%len(m.moves)]
-		if o := m.judge(w, p, move); i == 0 || o.compare(least) < 0 {
-			best, least = move, o
+// greedyMove returns the player who stays alive, clears the most, and then keeps lowest.
+func (m *match) greedyMove(ctx context.Context) playerFunc {
+	const pollMoves = 1 << 12
+	return func(w wells.Well, p wells.Piece) (best wells.Move, _ error) {
+		var least outcome
+		first := m.rng.IntN(len(m.moves))
+		for i := range m.moves {
+			if i%pollMoves == 0 && ctx.Err() != nil {
+				return best, ctx.Err()
+			}
+			move := m.moves[(first+i)%len(m.moves)]
+			if o := m.judge(w, p, move); i == 0 || o.compare(least) < 0 {
+				best, least = move, o
+			}
 		}
+		return best, nil
 	}
-	return best, nil
 }
 
 // greedyDeal returns the dealer whose piece does a given player the least good.
@@ -219,7 +231,7 @@ type record struct {
 // play plays from the empty well, by the plain rules, until the player loses or
 // the turns are over.
 func (m *match) play(ctx context.Context, env question.Env, player playerFunc, dealer dealerFunc, turns int) (record, error) {
-	const bytesPerTurn, turnsAtOnce = 64, 1 << 10 // a piece in the well and in the record, while they grow
+	const bytesPerTurn, turnsAtOnce = 96, 1 << 10 // a piece in the well and in the record, while they grow
 	r, memory := record{well: make(wells.Well, m.Width)}, budget.New(env.Options)
 	for ; r.turns < turns && !m.over(r.well); r.turns++ {
 		if r.turns%turnsAtOnce == 0 {

@@ -14,20 +14,25 @@ import (
 	"github.com/tsume/tsume/wells/survive"
 )
 
+type tallyJSON struct {
+	Turns     int `json:"turns"`
+	MaxHeight int `json:"max_height"`
+	Clears    int `json:"clears"`
+	Cleared   int `json:"cleared"`
+}
+
 type simulateJSON struct {
-	Turns     int        `json:"turns"`
-	MaxHeight int        `json:"max_height"`
-	Clears    int        `json:"clears"`
-	Cleared   int        `json:"cleared"`
-	Lost      bool       `json:"lost"`
-	Well      string     `json:"well"`
-	Lanes     []laneJSON `json:"lanes,omitempty"`
+	tallyJSON
+	Lost  bool       `json:"lost"`
+	Well  string     `json:"well"`
+	Lanes []laneJSON `json:"lanes,omitempty"`
 }
 
 // stoppedJSON has the figures of a game that a limit cut short, under keys that
-// are not those of the whole game.
+// are not those of the whole game. It lacks the well, which can take as long to
+// write as it took to fill.
 type stoppedJSON struct {
-	SoFar simulateJSON `json:"so_far"`
+	SoFar tallyJSON `json:"so_far"`
 }
 
 func simulate(g wells.Game) question.Question {
@@ -52,9 +57,11 @@ tsume GAME simulate --width 3 --colors 8 --turns 5 --player greedy --dealer stra
 				if err := question.Require(fs, "width", "colors"); err != nil {
 					return question.Answer{}, err
 				}
-				m := newMatch(survive.Problem{Game: g, Width: *width, Height: *height, Colors: *colors}, *seed)
-				player, expected, layout := playerFunc(m.greedyMove), playerFunc(m.greedyMove), lanes.Layout{}
-				var err error
+				m, err := newMatch(env, survive.Problem{Game: g, Width: *width, Height: *height, Colors: *colors}, *seed)
+				if err != nil {
+					return question.Answer{}, err
+				}
+				player, expected, layout := m.greedyMove(ctx), m.greedyMove(ctx), lanes.Layout{}
 				switch {
 				case *playerStyle == byStrategy:
 					player, layout, err = m.strategyPlayer(ctx, env, choice)
@@ -72,34 +79,38 @@ tsume GAME simulate --width 3 --colors 8 --turns 5 --player greedy --dealer stra
 					return question.Answer{}, err
 				}
 				r, err := m.play(ctx, env, player, dealer, *turns)
-				if err != nil && !question.IsStop(err) {
+				if question.IsStop(err) {
+					tally, text := m.tally(r)
+					return question.Answer{JSON: stoppedJSON{tally}, Text: text}, err
+				} else if err != nil {
 					return question.Answer{}, err
 				}
-				answer := m.report(env, r, layout, fmt.Sprintf("%v: %s player, %s dealer", g, *playerStyle, *dealerStyle))
-				if err != nil {
-					answer.JSON, answer.Figure = stoppedJSON{answer.JSON.(simulateJSON)}, nil
-				}
-				return answer, err
+				return m.report(env, r, layout, fmt.Sprintf("%v: %s player, %s dealer", g, *playerStyle, *dealerStyle)), nil
 			}
 		},
 	}
 }
 
-// shownRows is the most rows of a final well that the text shows.
-const shownRows = 24
-
-func (m *match) report(env question.Env, r record, layout lanes.Layout, title string) question.Answer {
+func (m *match) tally(r record) (tallyJSON, string) {
 	text := "The player lasted " + question.Count(r.turns, "piece")
 	if m.over(r.well) {
 		text = fmt.Sprintf("The player lost at height %d, on piece %s", m.Height, question.Digits(r.turns))
 	}
 	text += fmt.Sprintf(".\nThe greatest height was %s, and %s cleared %s.\n",
 		question.Digits(r.highest), question.Count(r.clears, "piece"), question.Count(r.cleared, "cell"))
+	return tallyJSON{r.turns, r.highest, r.clears, r.cleared}, text
+}
+
+// shownRows is the most rows of a final well that the text shows.
+const shownRows = 24
+
+func (m *match) report(env question.Env, r record, layout lanes.Layout, title string) question.Answer {
+	tally, text := m.tally(r)
 	if r.well.Height() <= shownRows {
 		text += "\n" + picture{game: m.Game, well: r.well}.text(env)
 	}
 	return question.Answer{
-		JSON:   simulateJSON{r.turns, r.highest, r.clears, r.cleared, m.over(r.well), r.well.String(), lanesJSON(layout, nil)},
+		JSON:   simulateJSON{tally, m.over(r.well), r.well.String(), lanesJSON(layout, nil)},
 		Text:   text,
 		Figure: m.film(r, layout, title),
 	}

@@ -145,8 +145,12 @@ func byThreats(ctx context.Context, p survive.Problem, _ tsume.Options) (v verdi
 }
 
 func byLanes(ctx context.Context, p survive.Problem, opts tsume.Options) (v verdict, err error) {
-	if p.Colors > lanes.MaxColors {
+	// Each of our layouts has a lane for every triple of colours.
+	if p.Colors > lanes.MaxColors || triples(p.Colors) > p.Width {
 		return v, nil
+	}
+	if err := roomForLanes(p.Colors, opts); err != nil {
+		return v, err
 	}
 	l, err := lanes.Within(ctx, p.Game, p.Colors, p.Width, p.Height)
 	if err != nil || !fits(l, p) {
@@ -178,8 +182,10 @@ func undecided(v verdict) question.Answer {
 	return question.Answer{JSON: v.solveJSON, Text: text}
 }
 
-// filmTurns is the length of the game that shows a winning player.
-const filmTurns = 12
+const (
+	filmTurns    = 12   // the length of the game that shows a winning player
+	maxFilmTurns = 1000 // a winning dealer's game is cut off here
+)
 
 func decided(ctx context.Context, env question.Env, p survive.Problem, v verdict) (question.Answer, error) {
 	dealt := colorCount(p.Colors)
@@ -193,9 +199,13 @@ func decided(ctx context.Context, env question.Env, p survive.Problem, v verdict
 	}
 	answer := question.Answer{JSON: v.solveJSON, Text: text + v.why}
 	if env.WantsFigure() {
-		m, turns := newMatch(p, 1), p.Width*p.Height+v.Within
+		m, err := newMatch(env, p, 1)
+		if err != nil {
+			return answer, err
+		}
+		turns := int(min(int64(p.Width)*int64(p.Height)+int64(v.Within), maxFilmTurns))
 		if v.player == nil {
-			v.player = m.greedyMove
+			v.player = m.greedyMove(ctx)
 		} else {
 			v.dealer, turns = m.greedyDeal(ctx, v.player), filmTurns
 		}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/wells"
@@ -36,7 +38,7 @@ func (f layoutFlags) given() bool { return *f.paper || f.fs.Changed("lanes") }
 // layout returns the chosen layout or else ours for a well, whose width and height
 // may be unset. It need not fit that well.
 func (f layoutFlags) layout(ctx context.Context, env question.Env, p survive.Problem) (lanes.Layout, error) {
-	switch err := question.Exclude(f.fs, "paper", "lanes"); {
+	switch err := cmp.Or(question.Exclude(f.fs, "paper", "lanes"), roomForLanes(p.Colors, env.Options)); {
 	case err != nil:
 		return lanes.Layout{}, err
 	case *f.paper:
@@ -48,6 +50,17 @@ func (f layoutFlags) layout(ctx context.Context, env question.Env, p survive.Pro
 	}
 	l, err := lanes.Parse(p.Game, p.Colors, []byte(*f.own))
 	return l, inFlag("lanes", err)
+}
+
+func triples(colors int) int { return colors * (colors - 1) * (colors - 2) / 6 }
+
+// roomForLanes returns an error if a layout and its answer would pass the memory budget.
+func roomForLanes(colors int, opts tsume.Options) error {
+	const laneBytes = 1 << 10
+	if colors > lanes.MaxColors {
+		return nil // no layout is made
+	}
+	return budget.New(opts).Reserve(int64(triples(colors))*laneBytes, "the lanes")
 }
 
 func fits(l lanes.Layout, p survive.Problem) bool {
@@ -178,7 +191,11 @@ func proved(ctx context.Context, env question.Env, s *lanes.Strategy) (question.
 	answer := question.Answer{JSON: j, Text: lasts(l.Game, l.Colors, j.Width, j.Height) + "\n" + lanesText(j.Lanes)}
 	if env.WantsFigure() {
 		// An empty well shows little, so play a few pieces into each lane.
-		m, turns := newMatch(survive.Problem{Game: l.Game, Width: l.Width(), Colors: l.Colors}, 1), 3*len(l.Lanes)
+		m, err := newMatch(env, survive.Problem{Game: l.Game, Width: l.Width(), Colors: l.Colors}, 1)
+		if err != nil {
+			return answer, err
+		}
+		turns := 3 * len(l.Lanes)
 		r, err := m.play(ctx, env, s.Move, m.randomDeal, turns)
 		if err != nil {
 			return answer, err

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
 	certwells "github.com/tsume/tsume/internal/cert/wells"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/internal/textin"
@@ -66,9 +67,15 @@ func inFlag(name string, err error) error {
 // maxThreatWidth is the widest well in which all threats or all moves are listed.
 const maxThreatWidth = 1 << 14
 
+// readBytes is what a cell takes while it is read and answered.
+const readBytes = 32
+
 // readWell reads a WELL argument, and says in which form it was written.
 func readWell(g wells.Game, env question.Env, widest int) (w wells.Well, format string, err error) {
 	w, err = question.Read(env, env.Args[0], "ABCDEF", func(data []byte) (w wells.Well, err error) {
+		if err := budget.New(env.Options).Reserve(int64(min(len(data), wells.MaxCells))*readBytes, "the well"); err != nil {
+			return nil, err
+		}
 		if w, format, err = wells.ParseWell(data); err == nil && len(w) < g.Span() {
 			err = textin.Errorf("the well has one column, but a piece of %v needs two; put \"|\" between columns", g)
 		} else if len(w) > widest {

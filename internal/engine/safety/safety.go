@@ -97,16 +97,13 @@ func (s *Search) Run(ctx context.Context) (playerWins bool, err error) {
 	}
 	for s.effort = pollEffort; !s.lost.has(start); s.effort++ {
 		if s.effort >= pollEffort {
-			if s.effort = 0; s.Progress != nil {
-				s.Progress(s.States())
-			}
-			if err := ctx.Err(); err != nil {
+			if err := s.poll(ctx); err != nil {
 				return false, err
 			}
 		}
 		switch {
 		case len(s.stack) > 0:
-			err = s.step()
+			err = s.step(ctx)
 		case s.clean:
 			return true, nil
 		default:
@@ -121,6 +118,13 @@ func (s *Search) Run(ctx context.Context) (playerWins bool, err error) {
 	return false, nil
 }
 
+func (s *Search) poll(ctx context.Context) error {
+	if s.effort = 0; s.Progress != nil {
+		s.Progress(s.States())
+	}
+	return ctx.Err()
+}
+
 func (s *Search) push(id uint32) (err error) {
 	if s.stack, err = budget.Grow(s.memory, s.stack, 1, "the search's path"); err != nil {
 		return err
@@ -132,7 +136,7 @@ func (s *Search) push(id uint32) (err error) {
 
 // step makes or mends the plan of the state at the end of the path. Then it goes
 // on to the plan's most dangerous state that this walk has not seen, or back.
-func (s *Search) step() error {
+func (s *Search) step(ctx context.Context) error {
 	id := s.stack[len(s.stack)-1]
 	n := s.note(id)
 	if n.plan() == noPlan {
@@ -152,7 +156,7 @@ func (s *Search) step() error {
 				s.game.Enter(s.keyOf(id))
 				entered = true
 			}
-			c, err := s.choose(deal)
+			c, err := s.choose(ctx, deal)
 			if err != nil {
 				return err
 			}
@@ -190,8 +194,12 @@ type choice struct {
 
 // choose picks the safest reply to a deal that is not known to be lost, or one
 // nearly as safe that leads to a known state.
-func (s *Search) choose(deal int) (choice, error) {
-	s.effort += pollEffort / pollReplies
+func (s *Search) choose(ctx context.Context, deal int) (choice, error) {
+	if s.effort += pollEffort / pollReplies; s.effort >= pollEffort {
+		if err := s.poll(ctx); err != nil {
+			return choice{}, err
+		}
+	}
 	replies := s.game.Replies(deal)
 	var fresh Reply // the safest reply to an unknown state
 	limit, rank := math.MaxInt, uint32(0)

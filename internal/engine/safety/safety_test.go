@@ -141,6 +141,30 @@ func (c *counter) Enter(key []uint64)        { c.at = key[0] }
 func (c *counter) Replies(int) []Reply       { return []Reply{0} }
 func (c *counter) Key(_ uint8, key []uint64) { key[0] = c.at + 1 }
 
+// wide is a game of one state, with so many deals that planning it takes long.
+type wide struct {
+	counter
+	asked  int
+	cancel func()
+}
+
+func (w *wide) Deals() int                { return 1 << 16 }
+func (w *wide) Key(_ uint8, key []uint64) { key[0] = 0 }
+
+func (w *wide) Replies(int) []Reply {
+	w.asked++
+	w.cancel()
+	return []Reply{0}
+}
+
+func TestSearchStopsWithinAState(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	g := &wide{cancel: cancel}
+	if _, err := New(g, budget.New(tsume.Options{})).Run(ctx); !errors.Is(err, context.Canceled) || g.asked > pollReplies {
+		t.Errorf("%v after %d deals", err, g.asked)
+	}
+}
+
 func TestEndlessSearchStops(t *testing.T) {
 	if _, err := New(&counter{}, budget.New(tsume.Options{Memory: 1 << 20})).Run(t.Context()); !errors.Is(err, tsume.ErrLimit) {
 		t.Errorf("with little memory: %v", err)
