@@ -72,7 +72,7 @@ func Verify(ctx context.Context, in io.Reader, kinds []Kind, opts tsume.Options)
 	source := bufio.NewReader(in)
 	in = source
 	if start, _ := source.Peek(len(zstdMagic)); bytes.Equal(start, zstdMagic) {
-		z, err := store.Decompress(source)
+		z, err := expand(source)
 		if err != nil {
 			return Verdict{}, err
 		}
@@ -93,17 +93,21 @@ func Verify(ctx context.Context, in io.Reader, kinds []Kind, opts tsume.Options)
 	switch {
 	case err == nil:
 		return Verdict{Kind: kind.Name, Valid: true, Claim: claim}, nil
-	case errors.Is(err, tsume.ErrLimit) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+	case stopped(err):
 		return Verdict{}, err
 	}
 	return Verdict{Kind: kind.Name, Fault: err}, nil
 }
 
+func stopped(err error) bool {
+	return errors.Is(err, tsume.ErrLimit) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
 // header reads the first line, and returns the kind that it names.
 func (r *Reader) header(kinds []Kind) (Kind, error) {
 	line, _ := r.Next()
-	if err := r.ctx.Err(); err != nil {
-		return Kind{}, err
+	if stopped(r.err) {
+		return Kind{}, r.err
 	}
 	words := strings.Fields(fmt.Sprintf("%.200s", line))
 	if len(words) != 3 || words[0] != magic {

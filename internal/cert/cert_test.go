@@ -65,6 +65,34 @@ func TestVerify(t *testing.T) {
 	}
 }
 
+func TestAHugeExpansionIsRefused(t *testing.T) {
+	for _, start := range []string{"", "tsume-certificate greeting 1\n"} {
+		var packed bytes.Buffer
+		blank := []byte(strings.Repeat(" ", 1<<20-1) + "\n")
+		err := store.Compress(&packed, func(w io.Writer) (err error) {
+			_, err = io.WriteString(w, start)
+			for i := 0; i < 200 && err == nil; i++ {
+				_, err = w.Write(blank)
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if v, err := Verify(t.Context(), &packed, []Kind{greeting}, tsume.Options{}); !errors.Is(err, errExpansion) {
+			t.Errorf("after %q: %+v, %v", start, v, err)
+		}
+	}
+}
+
+func TestALongLineIsRefusedAtItsPlace(t *testing.T) {
+	text := "tsume-certificate greeting 1\n" + strings.Repeat("x", MaxLineBytes+1)
+	v, err := Verify(t.Context(), strings.NewReader(text), []Kind{greeting}, tsume.Options{})
+	if err != nil || v.Valid || !strings.HasPrefix(v.Fault.Error(), "2: the line is longer") {
+		t.Errorf("%+v, %v", v, err)
+	}
+}
+
 func FuzzVerify(f *testing.F) {
 	f.Add([]byte(sample(f)))
 	f.Fuzz(func(t *testing.T, data []byte) {

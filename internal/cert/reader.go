@@ -35,6 +35,16 @@ type Reader struct {
 func newReader(ctx context.Context, in io.Reader) *Reader {
 	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, 64<<10), MaxLineBytes)
+	// A long line arrives in small reads, so look at each byte only once.
+	seen := 0
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[seen:], '\n') < 0 {
+			seen = len(data)
+			return 0, nil, nil
+		}
+		seen = 0
+		return bufio.ScanLines(data, atEOF)
+	})
 	return &Reader{ctx: ctx, scanner: scanner}
 }
 

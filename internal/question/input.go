@@ -34,7 +34,7 @@ func (e Env) Input(arg, letters string) (Input, error) {
 			return in, err
 		}
 		defer f.Close()
-		in.Data, err = textin.ReadAll(f)
+		in.Data, err = textin.ReadAll(f, e.Options)
 		return in, in.Locate(err)
 	}
 	text, forced := strings.CutPrefix(arg, inlinePrefix)

@@ -3,13 +3,13 @@
 //
 // It is a set of steps that a parser picks from:
 //
-//	ReadAll          bytes, within the size limit
+//	ReadAll          bytes, within the limits of size and memory
 //	Decode           any supported encoding and line end, as UTF-8 with "\n"
 //	Lines            Decode, then plain-width characters and no comments
 //	Syntax.Split     a title, "key: value" headers and the rows of a grid
 //	Syntax.Grid      the cells of those rows
 //
-// Syntax.Parse runs the last three. Every error is a *tsume.InputError.
+// Syntax.Parse runs the last three. Bad text gives a *tsume.InputError.
 package textin
 
 import (
@@ -30,9 +30,13 @@ import (
 
 // Limits on any text input.
 const (
-	MaxBytes = 64 << 20
-	MaxLines = 1 << 21
+	MaxBytes     = 64 << 20
+	MaxLineBytes = 4 << 20
+	MaxLines     = 1 << 21 // where each "/" starts one too
 )
+
+// parsingFactor is about how many bytes a parser holds for each byte of text.
+const parsingFactor = 8
 
 // Errorf returns an input error that has no place.
 func Errorf(format string, args ...any) error {
@@ -44,12 +48,25 @@ func errTooLarge() error {
 }
 
 // ReadAll reads r to its end, and refuses it as soon as it passes MaxBytes.
-func ReadAll(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	if len(data) > MaxBytes {
+// Text that could not be parsed within the memory budget is a tsume.ErrLimit.
+func ReadAll(r io.Reader, opts tsume.Options) ([]byte, error) {
+	r = io.LimitReader(r, MaxBytes+1)
+	data, err := io.ReadAll(io.LimitReader(r, budget.Bytes(opts)/parsingFactor))
+	if err != nil {
+		return nil, err
+	}
+	rest, err := io.Copy(io.Discard, r)
+	size := int64(len(data)) + rest
+	switch {
+	case err != nil:
+		return nil, err
+	case size > MaxBytes:
 		return nil, errTooLarge()
 	}
-	return data, err
+	if err := budget.New(opts).Reserve(size*parsingFactor, "reading the input"); err != nil {
+		return nil, err
+	}
+	return data, nil
 }
 
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u0085", "\n")

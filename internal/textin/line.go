@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/tsume/tsume"
+	"github.com/tsume/tsume/internal/budget"
 )
 
 // A Line is a line of input, or a part of one, that knows where it came from.
@@ -35,13 +36,16 @@ func Lines(data []byte) ([]Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.Count(text, "\n") > MaxLines {
-		return nil, Errorf("the input has more than the limit of %d lines", MaxLines)
+	if strings.Count(text, "\n")+strings.Count(text, "/") > MaxLines {
+		return nil, Errorf("the input has more than the limit of %d lines or rows", MaxLines)
 	}
 	var lines []Line
 	number := 0
 	for typed := range strings.SplitSeq(text, "\n") {
 		number++
+		if uncommented, _ := cutComment(typed); len(uncommented) > MaxLineBytes {
+			return nil, Line{Number: number, Column: 1}.Errorf("the line is longer than the limit of %s", budget.FormatSize(MaxLineBytes))
+		}
 		content, commented := cutComment(Fold(typed))
 		content = strings.TrimRight(content, " \t")
 		// A code fence comes along when a board is pasted from a chat or a page.

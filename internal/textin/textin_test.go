@@ -118,8 +118,29 @@ type endless struct{}
 func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestReadAllRefusesAnEndlessInput(t *testing.T) {
-	if _, err := ReadAll(io.Reader(endless{})); err == nil {
-		t.Error("no error")
+	if _, err := ReadAll(io.Reader(endless{}), tsume.Options{}); err == nil || errors.Is(err, tsume.ErrLimit) {
+		t.Errorf("error %v, want an input error", err)
+	}
+}
+
+func TestReadAllKeepsWithinTheMemory(t *testing.T) {
+	opts := tsume.Options{Memory: 8 << 20}
+	if data, err := ReadAll(io.LimitReader(endless{}, 1<<20), opts); err != nil || len(data) != 1<<20 {
+		t.Errorf("read %d bytes, %v", len(data), err)
+	}
+	if _, err := ReadAll(io.LimitReader(endless{}, 1<<20+1), opts); !errors.Is(err, tsume.ErrLimit) {
+		t.Errorf("error %v, want a limit", err)
+	}
+}
+
+func TestLongLinesAndManyRowsAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"X\n" + strings.Repeat("X", MaxLineBytes+1): "2:1: the line is longer",
+		strings.Repeat("/", MaxLines+1):             "the input has more than",
+	} {
+		if _, err := Lines([]byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("error %v, want %s...", err, want)
+		}
 	}
 }
 
