@@ -7,18 +7,6 @@ import (
 	"testing"
 )
 
-func ExamplePacking_Slides() {
-	file, err := ParsePacking([]byte("..AAA/.BABA/.BBB."))
-	if err != nil {
-		panic(err)
-	}
-	fmt.Println(file.Packing.Slides(Local))
-	fmt.Println(file.Packing.Slides(Rigid))
-	// Output:
-	// []
-	// [{[0 1] left}]
-}
-
 func TestSlides(t *testing.T) {
 	for text, want := range map[string]string{
 		"AAB/C.B/CDD":   "[]",

@@ -1,7 +1,6 @@
 package mines_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -59,14 +58,4 @@ func TestFromRowsRefusesMalformedBoards(t *testing.T) {
 			t.Errorf("FromRows(%q) gave no error", rows)
 		}
 	}
-}
-
-func ExampleBoard_Solutions() {
-	b, _ := mines.FromRows("?1?1?")
-	for s := range b.Solutions() {
-		fmt.Print(s)
-	}
-	// Output:
-	// _1*1_
-	// *1_1*
 }

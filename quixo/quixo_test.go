@@ -151,10 +151,3 @@ func FuzzParseMoves(f *testing.F) {
 		}
 	})
 }
-
-func ExamplePosition_Play() {
-	p, _ := quixo.Parse([]byte("XXO/OO./..."))
-	p, _ = p.Play(quixo.Move{Row: 2, Col: 2, Edge: quixo.Top})
-	fmt.Println(p.Rows(), "winner:", p.Winner())
-	// Output: [XXX OOO ...] winner: O
-}

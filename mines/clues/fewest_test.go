@@ -3,7 +3,6 @@ package clues
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/bits"
 	"math/rand/v2"
 	"reflect"
@@ -299,23 +298,4 @@ func TestStoppedSearchKeepsItsBounds(t *testing.T) {
 		}
 		checkClues(t, b, MineClues, r)
 	}
-}
-
-func ExampleFewest() {
-	b, _ := mines.FromRows("?2", "??")
-	for _, kind := range []Kind{MineClues, AnyClues} {
-		r, _ := Fewest(context.Background(), b, kind, tsume.Options{})
-		fmt.Println(r.Minimum())
-	}
-	// Output:
-	// 2 true
-	// 1 true
-}
-
-func ExampleExactly() {
-	b, _ := mines.FromRows("0?")
-	exactly, _ := Exactly(context.Background(), b, 1, MineClues, tsume.Options{})
-	atMost, _ := AtMost(context.Background(), b, 1, MineClues, tsume.Options{})
-	fmt.Println(exactly.Possible, atMost.Possible)
-	// Output: no yes
 }

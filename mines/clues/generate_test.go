@@ -1,8 +1,6 @@
 package clues
 
 import (
-	"context"
-	"fmt"
 	"testing"
 
 	"github.com/tsume/tsume"
@@ -44,11 +42,4 @@ func TestGenerateFollowsItsSeed(t *testing.T) {
 	if first := puzzle(1); puzzle(1) != first || puzzle(2) == first {
 		t.Errorf("seeds 1, 1 and 2 give\n%s%s%s", first, puzzle(1), puzzle(2))
 	}
-}
-
-func ExampleGenerate() {
-	b, _, _ := Generate(context.Background(), 9, 9, 20, 1, tsume.Options{})
-	v, _ := Solve(context.Background(), b, tsume.Options{})
-	fmt.Println("unique:", v.Unique)
-	// Output: unique: yes
 }

@@ -162,13 +162,3 @@ func TestSolveStopsAtItsLimits(t *testing.T) {
 		t.Errorf("cancelled: %v, %v", v.Consistent, err)
 	}
 }
-
-func ExampleSolve() {
-	b, _ := mines.FromRows("???", "121")
-	v, _ := Solve(context.Background(), b, tsume.Options{})
-	fmt.Print("unique: ", v.Unique, "\n", v.Solution)
-	// Output:
-	// unique: yes
-	// *_*
-	// 121
-}

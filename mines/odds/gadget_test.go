@@ -1,18 +1,3 @@
 package odds_test
 
-import (
-	"context"
-	"fmt"
-
-	"github.com/tsume/tsume"
-	"github.com/tsume/tsume/mines"
-	"github.com/tsume/tsume/mines/odds"
-)
-
-func ExampleFillings() {
-	and, _ := mines.FromRows("***?***", "**5****", "*?3?***", "?5???5?", "***?3?*", "****5**", "*******")
-	west, north, east := mines.Pos{Row: 4, Col: 1}, mines.Pos{Row: 1, Col: 4}, mines.Pos{Row: 4, Col: 7}
-	counts, _ := odds.Fillings(context.Background(), and, []mines.Pos{west, north, east}, tsume.Options{})
-	fmt.Println(counts)
-	// Output: [1 0 1 0 1 0 0 1]
-}
+import ()

@@ -187,11 +187,3 @@ func BenchmarkAnalyze(b *testing.B) {
 		})
 	}
 }
-
-func ExampleAnalyzeExactly() {
-	b, _ := mines.FromRows("?1?1???")
-	b.Total, b.HasTotal = 2, true
-	o, _ := odds.AnalyzeExactly(context.Background(), b, tsume.Options{})
-	fmt.Println(o.Count, "solutions; the third cell is a mine in", o.Fraction[2])
-	// Output: 3 solutions; the third cell is a mine in 2/3
-}

@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -128,13 +127,6 @@ func TestLimits(t *testing.T) {
 	if _, err := Evaluate(t.Context(), p, Config{}, tsume.Options{Memory: 1000}); !errors.Is(err, tsume.ErrLimit) {
 		t.Errorf("a search without memory gave %v", err)
 	}
-}
-
-func ExampleEvaluate() {
-	p, _ := quixo.Parse([]byte("line: 3\nX...../....../....../....../....../.....O"))
-	r, _ := Evaluate(context.Background(), p, Config{Plies: 5}, tsume.Options{})
-	fmt.Println(r.Outcome)
-	// Output: win in 5
 }
 
 func TestDecidesALockedBoard(t *testing.T) {

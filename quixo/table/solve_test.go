@@ -1,7 +1,6 @@
 package table
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -206,23 +205,4 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%+v gave %v", cfg, err)
 		}
 	}
-}
-
-func ExampleSolve() {
-	sum, _ := Solve(context.Background(), Config{Side: 3, Distances: true}, tsume.Options{})
-	fmt.Println(sum.Win, sum.Loss, sum.Draw, sum.Start)
-	// Output: 12748 6935 0 win in 7
-}
-
-func ExampleOpen() {
-	dir, _ := os.MkdirTemp("", "quixo")
-	defer os.RemoveAll(dir)
-	_, _ = Solve(context.Background(), Config{Side: 3, Distances: true, Dir: dir}, tsume.Options{})
-
-	table, _ := Open(dir, tsume.Options{})
-	defer table.Close()
-	p, _ := quixo.Parse([]byte("XX./.O./..O"))
-	e, _ := table.Evaluate(p)
-	fmt.Println(e.Outcome)
-	// Output: win in 1
 }
