@@ -206,40 +206,56 @@ done:
 #define MAJORITY $0xe8
 #define OR_BOTH $0xf8 // result | first & second
 #define IF_SAME $0x90 // result & ^(first ^ second)
+#define IF_EITHER $0xe0 // result & (first | second)
 #define NEITHER $0x10 // result & ^first & ^second
 #define UNLESS $0xe4 // result where the first is set, and else the second
 
+// LOGIC is VPTERNLOGD with a result of its own.
+#define LOGIC(function, first, second, third, result) \
+	VMOVDQU    third, result; \
+	VPTERNLOGD function, first, second, result
+
 // LOWEST_RUN looks at the lowest run of holes in each column of X3. X4 is the
-// mask below it, X9 its length, and X8 has the holes above it.
+// mask below it, and X8 has the holes above it, and none of its own.
 #define LOWEST_RUN \
-	VPADDW   X12, X3, X9; \
-	VPOR     X9, X3, X8;  \
-	VPANDN   X9, X3, X4;  \
-	VPSUBW   X12, X8, X8; \
-	VPANDN   X3, X8, X9;  \
-	VPAND    X3, X8, X8;  \
+	VPADDW X12, X3, X9; \
+	VPOR   X9, X3, X8;  \
+	VPANDN X9, X3, X4;  \
+	VPSUBW X12, X8, X8
+
+// MEASURE_RUN follows LOWEST_RUN. X9 is the run's length, and X8 just the holes above it.
+#define MEASURE_RUN \
+	VPANDN   X3, X8, X9; \
+	VPAND    X3, X8, X8; \
 	VPOPCNTW X9, X9
 
-// CLOSE_RUN closes the run that LOWEST_RUN found.
-#define CLOSE_RUN \
-	VPSRLVW    X9, X8, X3;         \
-	VPSRLVW    X9, X0, X5;         \
-	VPSRLVW    X9, X1, X6;         \
-	VPSRLVW    X9, X2, X7;         \
+// SHIFT_PLANES moves down by a count all that is outside X4.
+#define SHIFT_PLANES(count) \
+	VPSRLVW    count, X0, X5;      \
+	VPSRLVW    count, X1, X6;      \
+	VPSRLVW    count, X2, X7;      \
 	VPTERNLOGD UNLESS, X4, X5, X0; \
 	VPTERNLOGD UNLESS, X4, X6, X1; \
 	VPTERNLOGD UNLESS, X4, X7, X2
 
+// CLOSE_RUN closes the lowest run of holes, and takes it out of X3.
+#define CLOSE_RUN \
+	LOWEST_RUN;         \
+	MEASURE_RUN;        \
+	VPSRLVW X9, X8, X3; \
+	SHIFT_PLANES(X9)
+
 // CLOSE_TWO_RUNS keeps a plane within X4, moves it down by X9 within X10, and
-// by X3 above that.
+// by X11 above that.
 #define CLOSE_TWO_RUNS(plane) \
-	VPSRLVW    X3, plane, X5;       \
-	VPSRLVW    X9, plane, X6;       \
-	VPTERNLOGD UNLESS, X10, X5, X6; \
-	VPTERNLOGD UNLESS, X4, X6, plane
+	VPSRLVW    X11, plane, X5;        \
+	VPSRLVW    X9, plane, X6;         \
+	VPTERNLOGD UNLESS, X4, X6, plane; \
+	VPTERNLOGD UNLESS, X10, X5, plane
 
 // This is playAVX2 with logic of three operands, and with a gravity that closes
-// a whole run of holes at once.
+// a whole run of holes at once. A step waits for the one before, so it is arranged
+// for a short chain of dependent instructions, not for few of them.
 //
 // func playAVX512(t *Trace, f *Field, p *Placement) int
 TEXT ·playAVX512(SB), NOSPLIT, $0-32
@@ -258,62 +274,62 @@ TEXT ·playAVX512(SB), NOSPLIT, $0-32
 step:
 	STORE_FIELD
 
-	// X3, X4: the cells that are linked upward, and to the right.
-	VPSHUFB    X13, X0, X8
-	VPSHUFB    X13, X1, X9
-	VPSHUFB    X13, X2, X10
-	VPOR       X0, X1, X11
-	VPAND      linkable<>(SB), X11, X3
-	VPAND      visible<>(SB), X11, X4
-	VPSRLW     $1, X0, X5
-	VPSRLW     $1, X1, X6
-	VPSRLW     $1, X2, X7
+	// X3, X4, X5, X6: the cells that are linked upward, to the right, downward
+	// and to the left.
+	VPSHUFB X13, X0, X8
+	VPSHUFB X13, X1, X9
+	VPSHUFB X13, X2, X10
+	VPSRLW  $1, X0, X5
+	VPSRLW  $1, X1, X6
+	VPSRLW  $1, X2, X7
+	LOGIC(IF_EITHER, X0, X1, visible<>(SB), X4)
+	LOGIC(IF_EITHER, X0, X1, linkable<>(SB), X3)
 	VPTERNLOGD IF_SAME, X0, X8, X4
 	VPXOR      X1, X9, X9
 	VPXOR      X2, X10, X10
-	VPTERNLOGD NEITHER, X9, X10, X4
 	VPTERNLOGD IF_SAME, X0, X5, X3
-	VPTERNLOGD IF_SAME, X1, X6, X3
-	VPTERNLOGD IF_SAME, X2, X7, X3
+	VPXOR      X1, X6, X6
+	VPXOR      X2, X7, X7
+	VPTERNLOGD NEITHER, X9, X10, X4
+	VPTERNLOGD NEITHER, X6, X7, X3
+	VPSHUFB    X14, X4, X6
+	VPADDW     X3, X3, X5
 
-	// X5, X6: linked downward, and to the left.
-	VPSHUFB X14, X4, X6
-	VPADDW  X3, X3, X5
+	// X7, X8, X9, X10: the cells with a link other than each of those.
+	// X11: the cells with three links.
+	LOGIC(OR3, X5, X6, X4, X7)
+	LOGIC(OR3, X5, X6, X3, X8)
+	LOGIC(OR3, X3, X6, X4, X9)
+	LOGIC(OR3, X3, X5, X4, X10)
+	LOGIC(MAJORITY, X3, X5, X4, X15)
+	LOGIC(AND3, X3, X5, X4, X11)
+	VPTERNLOGD OR_BOTH, X6, X15, X11
 
-	// X7, X8: the cells with two links or more, and with three. The link to the
-	// left is known last, so it comes in last.
-	VMOVDQA    X3, X7
-	VPTERNLOGD MAJORITY, X4, X5, X7
-	VMOVDQA    X3, X9
-	VPTERNLOGD OR3, X4, X5, X9
-	VMOVDQA    X3, X8
-	VPTERNLOGD AND3, X4, X5, X8
-	VPTERNLOGD OR_BOTH, X6, X7, X8
-	VPTERNLOGD OR_BOTH, X6, X9, X7
-
-	// X8: the seeds.
-	VPSHUFB    X13, X7, X10
-	VPSHUFB    X14, X7, X15
-	VPSRLW     $1, X7, X9
-	VPTERNLOGD AND3, X3, X7, X9
-	VPTERNLOGD AND3, X4, X7, X10
-	VPTERNLOGD AND3, X6, X7, X15
-	VPADDW     X9, X9, X7
-	VPTERNLOGD OR3, X9, X10, X8
-	VPTEST     X8, X8
+	// X11, X7: the seeds. Both ends of a link are seeds if both have another.
+	VPSRLW     $1, X9, X16
+	VPSHUFB    X13, X10, X17
+	VPADDW     X7, X7, X18
+	VPSHUFB    X14, X8, X19
+	VPTERNLOGD AND3, X3, X7, X16
+	VPTERNLOGD AND3, X4, X8, X17
+	VPTERNLOGD AND3, X5, X9, X18
+	VPTERNLOGD AND3, X6, X10, X19
+	VPTERNLOGD OR3, X16, X17, X11
+	VPTEST     X11, X11
 	JZ         done
-	VPTERNLOGD OR3, X7, X15, X8
+	VPORD      X18, X19, X7
 
 	// X3: the puyos that pop.
-	VPSHUFB    X13, X8, X10
-	VPSHUFB    X14, X8, X15
-	VPSRLW     $1, X8, X9
-	VPADDW     X8, X8, X7
-	VPTERNLOGD OR_BOTH, X3, X9, X8
-	VPTERNLOGD OR_BOTH, X5, X7, X8
-	VPAND      X4, X10, X3
-	VPAND      X6, X15, X15
-	VPTERNLOGD OR3, X8, X15, X3
+	VPTERNLOGD IF_EITHER, X7, X11, X3
+	VPTERNLOGD IF_EITHER, X7, X11, X4
+	VPTERNLOGD IF_EITHER, X7, X11, X5
+	VPTERNLOGD IF_EITHER, X7, X11, X6
+	VPADDW     X3, X3, X3
+	VPSHUFB    X14, X4, X4
+	VPSRLW     $1, X5, X5
+	VPSHUFB    X13, X6, X6
+	VPTERNLOGD OR3, X4, X5, X3
+	VPTERNLOGD OR3, X6, X11, X3
 	VMOVDQU    X3, 48(DI)
 	ADDQ       $64, DI
 	INCL       AX
@@ -321,35 +337,40 @@ step:
 	JNZ        garbage
 
 collapse:
-	// Few columns have more than two runs of holes, so the branch is easy to predict.
+	// Most steps leave one run of holes in a column, and few more than two.
 	LOWEST_RUN
-	VPADDW   X12, X8, X15
-	VPOR     X15, X8, X10
-	VPSUBW   X12, X10, X10
-	VPTEST   X10, X8
-	JNZ      runs
-	VPANDN   X15, X8, X10
-	VPOPCNTW X3, X3
-	VPSRLVW  X9, X10, X10
+	VPOPCNTW X3, X11
+	VPTEST   X8, X3
+	JNZ      twoRuns
+	SHIFT_PLANES(X11)
+	JMP      step
+
+twoRuns:
+	MEASURE_RUN
+	VPADDW  X12, X8, X15
+	VPOR    X15, X8, X10
+	VPSUBW  X12, X10, X10
+	VPTEST  X10, X8
+	JNZ     runs
+	VPANDN  X15, X8, X10
+	VPSRLVW X9, X10, X10
 	CLOSE_TWO_RUNS(X0)
 	CLOSE_TWO_RUNS(X1)
 	CLOSE_TWO_RUNS(X2)
-	JMP      step
+	JMP     step
 
 runs:
 	CLOSE_RUN
-	LOWEST_RUN
 	CLOSE_RUN
 
 more:
-	LOWEST_RUN
 	CLOSE_RUN
 	VPTEST X8, X8
 	JZ     step
 	JMP    more
 
 garbage:
-	VPANDN     X2, X11, X11
+	LOGIC(NEITHER, X0, X1, X2, X11)
 	VPAND      visible<>(SB), X11, X11
 	VPSHUFB    X13, X3, X5
 	VPSHUFB    X14, X3, X7
