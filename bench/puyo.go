@@ -19,9 +19,8 @@ func puyoSuite() suite {
 	return suite{
 		name: "puyo",
 		peers: map[string]string{
-			"puyoai": "reads a repeat count and then a field a line (its own letters, top row first), runs BitField::simulateFastAVX2 " +
-				"on a copy of each that often, and prints the sum of the chains and the seconds",
-			"pon2": "reads a link a line, lists its solutions with solveSingleThread, and prints their number and the CPU seconds",
+			"puyoai": "drivers/puyoai.cpp, built against puyoai/puyoai",
+			"pon2":   "drivers/pon2.nim, built against 24ik/pon2",
 		},
 		cases: []benchCase{
 			{name: "chain simulation", run: benchPuyoChains},
@@ -148,12 +147,19 @@ func benchPuyoGeneral(h *harness) error {
 	var library, command [2]time.Duration
 	for i, width := range []int{2_000, 20_000} {
 		p := staircase(width)
+		// A single short run would end before the collector starts.
+		repeats := 200_000 / width
 		c, err := measure(runs, func() error {
-			r, err := chain.Simulate(context.Background(), p)
-			if err == nil && len(r.Turns[0].Chain) != width {
-				err = fmt.Errorf("the chain has %d steps, not %d", len(r.Turns[0].Chain), width)
+			for range repeats {
+				r, err := chain.Simulate(context.Background(), p)
+				if err != nil {
+					return err
+				}
+				if len(r.Turns[0].Chain) != width {
+					return fmt.Errorf("the chain has %d steps, not %d", len(r.Turns[0].Chain), width)
+				}
 			}
-			return err
+			return nil
 		})
 		if err != nil {
 			return err
@@ -162,14 +168,14 @@ func benchPuyoGeneral(h *harness) error {
 		if err := os.WriteFile(path, []byte(p.String()), 0o600); err != nil {
 			return err
 		}
-		library[i], command[i] = c.wall, time.Hour
+		library[i], command[i] = c.cpu/time.Duration(repeats), time.Hour
 		for range runs {
 			if c, _, err = h.tsume("puyo", "simulate", path, "--json"); err != nil {
 				return err
 			}
-			command[i] = min(command[i], c.wall)
+			command[i] = min(command[i], c.cpu)
 		}
-		h.note("%d steps: library %v, command %v", width, library[i].Round(10*time.Microsecond), command[i].Round(time.Millisecond))
+		h.note("%d steps, CPU: library %v, command %v", width, library[i].Round(10*time.Microsecond), command[i].Round(time.Millisecond))
 	}
 	h.atMost("ten times as long and wide, library", ratio(library[1], library[0]), 20)
 	h.atMost("ten times as long and wide, command", ratio(command[1], command[0]), 20)
