@@ -186,7 +186,7 @@ func ParsePieces(text string) ([]Piece, error) {
 			return nil, err
 		}
 		if len(colors) != len(Piece{}) {
-			return nil, word.Errorf("the piece %s has %d cells; a piece has three, as in ABC or AAB", textin.Quote(word.Text), len(colors))
+			return nil, word.Errorf("the piece %s needs three cells, as in ABC or AAB, and has %d", textin.Quote(word.Text), len(colors))
 		}
 		pieces = append(pieces, Piece(colors))
 	}

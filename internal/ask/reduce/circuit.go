@@ -150,10 +150,11 @@ func newMinesBoard(env question.Env, p *page, unique, paper bool) (*minesBoard, 
 	b := &minesBoard{page: p, formula: f, built: built, shown: built.Board, unique: unique, paper: paper, found: circuitJSON{Variables: f.Variables()}}
 	if unique {
 		b.found.K = &built.K
+		p.legend = append(p.legend, figure.Key{Cell: highlighted(minesLook('?', '*')), Text: "a clue, or where the play fails"})
 		p.summary += fmt.Sprintf(", k = %d", built.K)
 	}
 	if p.summary += "."; paper {
-		p.heading += ", as the paper prints it"
+		p.heading += ": the paper's XOR plan, in our tiles"
 		p.summary += " This is the printed construction, which has a gap."
 	}
 	if p.title != "" {

@@ -186,7 +186,7 @@ func (s *stage) grid(view figure.Rect, outlined bool) *figure.Grid {
 		}
 		cell := s.look(start, now)
 		if s.marked[place{row + 1, col + 1}] {
-			cell.Marked, cell.Ground = true, figure.Yellow
+			return highlighted(cell)
 		}
 		return cell
 	}
@@ -315,4 +315,9 @@ func (p *picture) text(colored bool) string {
 	g := s.grid(figure.Rect{}, false)
 	g.Numbered = false
 	return g.Whole(colored)
+}
+
+func highlighted(cell figure.Cell) figure.Cell {
+	cell.Marked, cell.Ground = true, figure.Yellow
+	return cell
 }

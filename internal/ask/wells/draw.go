@@ -144,7 +144,7 @@ func (p picture) film(title string, turns []turn) func() figure.Scene {
 // film draws a match, in a well that has room for each piece to land.
 func (m *match) film(r record, layout lanes.Layout, title string) func() figure.Scene {
 	start := picture{game: m.Game, well: make(wells.Well, m.Width), layout: layout}
-	start.rows = min(r.highest, shownRows) + len(wells.Piece{})
+	start.rows = min(r.highest, cmp.Or(m.Height, shownRows), shownRows) + len(wells.Piece{}) + 1
 	if m.Height <= start.rows {
 		start.ceiling = m.Height
 	}
