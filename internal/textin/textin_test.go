@@ -48,6 +48,9 @@ func TestSavedAndTypedFormsReadAsTheCleanFile(t *testing.T) {
 		"indented":       "  turn: O\n\tXO.  \n\t.XO\n",
 		"spaces":         "turn: O\nX O .\n. X O\n",
 		"spreadsheet":    "turn: O,,\n,,\nX,O,.\n.,X,O\n,,\n",
+		"semicolons":     "turn: O;;\n;;\nX;O;.\n.;X;O\n;;\n",
+		"quoted":         `"turn: O","",""` + "\n" + `"X","O","."` + "\n" + `.,"X",O`,
+		"one column":     `"turn: O"` + "\n" + `"XO."` + "\n" + `".XO"`,
 		"tabs":           "turn:\tO\nX\tO\t.\n.\tX\tO\n",
 		"comments":       "// a note\nturn: O // who\nXO. // top\n// between\n.XO\n",
 		"title":          "A hard one (25/12)\nturn: O\nXO.\n.XO\n",
@@ -66,13 +69,14 @@ func TestSavedAndTypedFormsReadAsTheCleanFile(t *testing.T) {
 
 func TestTitles(t *testing.T) {
 	for text, want := range map[string]string{
-		"My first packing\nAAB\nCCB": "My first packing",
-		"Pinwheel\nAAB\nCCB":         "Pinwheel",
-		"pinwheel\n\nAAB\nCCB":       "pinwheel",
-		"風車\nAAB\nCCB":               "風車",
-		"Puzzle 12\nAAB\nCCB":        "Puzzle 12",
-		"title: Ａ、b: c\nAAB\nCCB":    "Ａ、b: c",
-		"aab\nccb":                   "",
+		"My first packing\nAAB\nCCB":      "My first packing",
+		"Pinwheel\nAAB\nCCB":              "Pinwheel",
+		"pinwheel\n\nAAB\nCCB":            "pinwheel",
+		"風車\nAAB\nCCB":                    "風車",
+		"Puzzle 12\nAAB\nCCB":             "Puzzle 12",
+		"title: Ａ、b: c\nAAB\nCCB":         "Ａ、b: c",
+		`"One, two",,` + "\nA,A,B\nC,C,B": "One, two",
+		"aab\nccb":                        "",
 	} {
 		p, g, err := letters.Parse([]byte(text))
 		if err != nil || p.Title != want || flat(g) != "AAB/CCB" {
@@ -99,6 +103,9 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"X,O,\nO,X,":             "1:4: a comma at the edge",
 		",X,O\n,O,X":             "1:1: a comma at the edge",
 		"X,,O\nO,O,X":            "1:2: nothing stands between",
+		"X;;O\nO;O;X":            "1:2: nothing stands between",
+		`"X","Q"`:                `1:6: unknown symbol "Q"`,
+		`"","X"`:                 "1:3: a comma at the edge",
 		"XO.\n.xO":               `2:2: the grid has both "X" and "x"`,
 		"XO.\n\n.XO":             "2:1: a blank line",
 		"One title\nand two\nXO": `2:1: unknown symbol "a"`,
