@@ -125,7 +125,10 @@ type Region struct {
 	Color Color  // dark if None
 }
 
-// An Arrow starts in the middle of a cell and is Down and Right cells long.
+// labelRadius is how far a cell's label reaches from its middle, in cells.
+const labelRadius = 0.32
+
+// An Arrow goes Down and Right cells from the middle of a cell, clear of its label.
 type Arrow struct {
 	Row, Col    int
 	Down, Right float64

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 	"strconv"
@@ -48,6 +49,9 @@ func drawGrid(g *Grid, view Rect, bands []band, notes *[]string) canvas {
 		if view.contains(a.Row, a.Col) {
 			from := point{d.x(a.Col) + cellSide/2, d.y(d.bandOf(a.Row)) + cellSide/2}
 			to := point{from.x + a.Right*cellSide, from.y + a.Down*cellSide}
+			if length := math.Hypot(a.Down, a.Right); length > 2*labelRadius && g.At(a.Row, a.Col).Label != "" {
+				from = point{from.x + a.Right/length*labelRadius*cellSide, from.y + a.Down/length*labelRadius*cellSide}
+			}
 			d.arrow(from, to, cmp.Or(a.Color, Dark))
 			d.width, d.height = max(d.width, to.x), max(d.height, to.y)
 		}
