@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	askmines "github.com/tsume/tsume/internal/ask/mines"
+	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/figure"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/internal/textin"
@@ -214,13 +215,13 @@ func (b *minesBoard) forward(ctx context.Context, env question.Env, witness []by
 
 func (b *minesBoard) carry(ctx context.Context, env question.Env, a circuit.Assignment) error {
 	play, err := b.built.Forward(ctx, a, env.Options)
-	if err == nil {
-		b.witness(a, play)
+	if err != nil {
+		return err
 	}
-	return err
+	return b.witness(ctx, env, a, play)
 }
 
-func (b *minesBoard) witness(a circuit.Assignment, play circuit.Play) {
+func (b *minesBoard) witness(ctx context.Context, env question.Env, a circuit.Assignment, play circuit.Play) error {
 	b.found.Assignment, b.found.Solution = b.values(a), null
 	if play.Solves {
 		b.found.Solution = play.Filled.Grid()
@@ -233,16 +234,22 @@ func (b *minesBoard) witness(a circuit.Assignment, play circuit.Play) {
 	} else {
 		b.comment = comment("solution", play.Filled.Grid()...)
 	}
-	b.play(play)
+	return b.play(ctx, env, play)
 }
 
 // slabColumns is how many columns of the board one step fills: those of a tile.
 const slabColumns = 6
 
+// playCellBytes is what a cell takes in the board and its filling, with their texts.
+const playCellBytes = 16
+
 // play shows the clues, then the filling from the left, and last what is wrong.
-func (b *minesBoard) play(play circuit.Play) {
+func (b *minesBoard) play(ctx context.Context, env question.Env, play circuit.Play) error {
 	b.steps = nil
 	board, filled := b.shown, play.Filled
+	if err := budget.New(env.Options).Reserve(int64(len(board.Cells))*playCellBytes+int64(board.Count(mines.Unknown))*stepCellBytes, "the replay"); err != nil {
+		return err
+	}
 	var clues, wrong []place
 	if len(play.Clues) > 0 {
 		s := step{Label: "The clues"}
@@ -254,6 +261,10 @@ func (b *minesBoard) play(play circuit.Play) {
 		b.steps = append(b.steps, s)
 	}
 	for left := 1; left == 1 || left < board.Cols; left += slabColumns {
+		if err := ctx.Err(); err != nil {
+			b.steps = nil
+			return err
+		}
 		s := step{Focus: rect{1, left, board.Rows, min(slabColumns+1, board.Cols-left+1)}, Mark: clues}
 		s.Label = fmt.Sprintf("Columns %d to %d", left, left+s.Focus.Cols-1)
 		for col := left + min(left-1, 1); col < left+s.Focus.Cols; col++ {
@@ -287,6 +298,7 @@ func (b *minesBoard) play(play circuit.Play) {
 	if play.Clues != nil {
 		b.sayList("Clues", clueTexts(cluesJSON(play.Clues)))
 	}
+	return nil
 }
 
 func (b *minesBoard) back(ctx context.Context, env question.Env, witness []byte) error {
@@ -304,8 +316,7 @@ func (b *minesBoard) back(ctx context.Context, env question.Env, witness []byte)
 	}
 	b.answer = true
 	b.say("It stands for %s.", b.named(a))
-	b.witness(a, play)
-	return nil
+	return b.witness(ctx, env, a, play)
 }
 
 func readSolution(witness []byte) (mines.Board, error) {
@@ -401,7 +412,7 @@ func (b *minesBoard) audit(ctx context.Context, env question.Env) (reduce.Report
 	}
 	if b.found.Counterexample = c; r.Solution.Cells != nil {
 		c.Solution = r.Solution.Grid()
-		b.play(circuit.Play{Clues: r.Clues, Filled: r.Solution, Solves: true, Other: r.Other})
+		err = b.play(ctx, env, circuit.Play{Clues: r.Clues, Filled: r.Solution, Solves: true, Other: r.Other})
 		b.outcome = r.Reason
 	}
 	return r.Report, err

@@ -129,11 +129,15 @@ func TestQuixoEvalAgreesOnTheWrittenBoards(t *testing.T) {
 }
 
 func TestLongReplayKeepsToTheMemory(t *testing.T) {
-	files := question.Memory{"line": []byte(strings.Repeat("a b ", 5000))}
-	words := []string{"reduce", "g3", "A: a=0 / B: b=0 / AWIN: / BWIN:", "--forward", "line", "--memory", "1MiB"}
-	r := question.Ask(t.Context(), questions, question.Host{Files: files}, words)
-	if !strings.Contains(r.Message(), "the replay would pass") || strings.Contains(string(r.JSON()), `"replay"`) {
-		t.Errorf("%v, with %d bytes of JSON", r.Err, len(r.JSON()))
+	files := question.Memory{"line": []byte(strings.Repeat("a b ", 5000)), "f": []byte(strings.Repeat("a & b & c & ", 100) + "d")}
+	for _, words := range [][]string{
+		{"reduce", "g3", "A: a=0 / B: b=0 / AWIN: / BWIN:", "--forward", "line", "--memory", "1MiB"},
+		{"reduce", "sat", "f", "--forward", "a b c d", "--memory", "1MiB"},
+	} {
+		r := question.Ask(t.Context(), questions, question.Host{Files: files}, words)
+		if !strings.Contains(r.Message(), "the replay would pass") || strings.Contains(string(r.JSON()), `"replay"`) {
+			t.Errorf("%s: %v, with %d bytes of JSON", words[1], r.Err, len(r.JSON()))
+		}
 	}
 }
 
