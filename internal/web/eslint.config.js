@@ -1,10 +1,13 @@
+// Its paths are from the top of the repository, where "npm run lint" runs it.
+
 import js from "@eslint/js";
 import globals from "globals";
 
 export default [
   js.configs.recommended,
+  { files: ["internal/web/page/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["bench/**/*.js"], languageOptions: { globals: globals.node, sourceType: "commonjs" } },
   {
-    languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
       "no-var": "error",

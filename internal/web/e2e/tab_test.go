@@ -18,7 +18,7 @@ import (
 
 const (
 	// patience is only for a test that has gone wrong: a loaded machine stays well within it.
-	patience = 60 * time.Second
+	patience = 45 * time.Second
 	poll     = 30 * time.Millisecond
 
 	wide, phone = 1280, 390
@@ -42,6 +42,8 @@ func open(t *testing.T, view string) tab {
 func start(t *testing.T, view string) tab {
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(browser)
+	// A page that hangs answers no call, so its tab is closed under it.
+	watchdog := time.AfterFunc(10*patience, cancel)
 	messages, heard := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(heard)
@@ -54,7 +56,7 @@ func start(t *testing.T, view string) tab {
 			}
 		}
 	}()
-	p := tab{t, ctx, func() { cancel(); <-heard }}
+	p := tab{t, ctx, func() { watchdog.Stop(); cancel(); <-heard }}
 	t.Cleanup(p.close)
 	p.screen(wide, "light")
 	p.do(chromedp.Navigate(site + "#/" + view))
@@ -88,8 +90,9 @@ func eval[T any](p tab, format string, args ...any) T {
 
 func (p tab) eventually(what string, holds func() bool) {
 	p.Helper()
-	for end := time.Now().Add(patience); !holds(); time.Sleep(poll) {
-		if time.Now().After(end) || p.Failed() {
+	// Only the sleeps count, so that a slow machine gets longer.
+	for left := patience; !holds(); time.Sleep(poll) {
+		if left -= poll; left < 0 || p.Failed() {
 			p.Fatalf("never true: %s\nThe page says:\n%s", what, p.text("main"))
 		}
 	}
@@ -139,20 +142,51 @@ func (p tab) counts(selector string, n int) {
 // middle scrolls to the element that some JavaScript finds, and returns its middle.
 func (p tab) middle(element string) (x, y float64) {
 	p.Helper()
-	p.until("%s", element)
-	at := eval[[2]float64](p, `(() => { const e = %s; e.scrollIntoView({block: "center"}); const r = e.getBoundingClientRect(); return [r.x + r.width / 2, r.y + r.height / 2]; })()`, element)
+	var at []float64
+	p.eventually(element, func() bool {
+		at = eval[[]float64](p, `((e) => {
+			e?.scrollIntoView({block: "center"});
+			const r = e?.getBoundingClientRect();
+			return r ? [r.x + r.width / 2, r.y + r.height / 2] : [];
+		})(%s)`, element)
+		return len(at) > 0
+	})
 	return at[0], at[1]
+}
+
+// aim is JavaScript that swallows the next click unless it is on an element, and
+// records in window.landed whether it was.
+const aim = `(element) => {
+	const done = new AbortController();
+	window.landed = undefined;
+	window.endAim = () => done.abort();
+	for (const type of ["pointerdown", "mousedown", "click"]) addEventListener(type, (event) => {
+		if (window.landed ??= element?.contains(event.target) ?? false) return;
+		event.preventDefault();
+		event.stopImmediatePropagation();
+	}, { capture: true, signal: done.signal });
+}`
+
+// hit clicks the element that some JavaScript finds. It may still be hidden, or
+// move or be replaced before the mouse comes, so a miss is tried again.
+func (p tab) hit(element string) {
+	p.Helper()
+	p.eventually("a click lands on "+element, func() bool {
+		x, y := p.middle(element)
+		p.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("(%s)(%s)", aim, element)), chromedp.MouseClickXY(x, y))
+		return eval[bool](p, "(endAim(), landed === true)")
+	})
 }
 
 func (p tab) click(selector string) {
 	p.Helper()
-	p.do(chromedp.MouseClickXY(p.middle(visible(selector) + "[0]")))
+	p.hit(visible(selector) + "[0]")
 }
 
 // press clicks the button, link or choice that has a name.
 func (p tab) press(name string) {
 	p.Helper()
-	p.do(chromedp.MouseClickXY(p.middle(fmt.Sprintf("%s.find((e) => !e.disabled && (e.ariaLabel ?? e.textContent) === %q)", visible("button, a, label, summary, .brushes input"), name))))
+	p.hit(fmt.Sprintf("%s.find((e) => !e.disabled && (e.ariaLabel ?? e.textContent) === %q)", visible("button, a, label, summary, .brushes input"), name))
 }
 
 func cell(row, col int) string { return fmt.Sprintf(`.stage [data-at="%d,%d"]`, row, col) }

@@ -190,7 +190,7 @@ func TestWells(t *testing.T) {
 
 func TestReductions(t *testing.T) {
 	p := open(t, "reduce")
-	p.says("872-chain")
+	p.says("chain of 872 steps")
 	p.do(hover(p.middle(visible("canvas") + "[0]")))
 	p.counts(".role b", 1)
 
