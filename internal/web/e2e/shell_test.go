@@ -30,8 +30,8 @@ func TestTheStateIsInTheURL(t *testing.T) {
 
 func TestTheCommandLineGivesTheSameAnswer(t *testing.T) {
 	p := open(t, "mines")
-	p.enter("mines", "2")
 	p.enter("board", "title: it's $HOME `x`\n?2\n??")
+	p.enter("mines", "2")
 	p.says("3 solutions")
 	line := strings.Replace(p.text(".receipt code"), "tsume", binary, 1)
 	if out, err := exec.Command("sh", "-c", line).CombinedOutput(); err != nil || !strings.Contains(string(out), "3 solutions") || !strings.Contains(string(out), "it's $HOME `x`") {
@@ -43,14 +43,19 @@ func TestErrorsAppearAtTheirInput(t *testing.T) {
 	p := open(t, "")
 	for _, test := range []struct{ view, field, want string }{
 		{"mines?board=1?1%0A?z?", "board", "Line 2, column 2"},
+		{"mines?board=", "board", "The input has no grid"},
 		{"mines?mines=-1", "mines", "whole number"},
 		{"antislide?frame=7x", "frame", ""},
 		{"antislide?pieces=T4,Q9", "pieces", "Q9"},
+		{"antislide?pieces=%23./.%23", "pieces", "falls apart"},
+		{"puyo?mode=play&moves=9N", "moves", "outside"},
 		{"puyo?pairs=RG+B", "pairs", "pair"},
 		{"puyo?goal=win", "goal", "win"},
 		{"puyo?link=https://www.puyop.com/s/!", "link", ""},
 		{"quixo?moves=2,2L", "moves", "2,2"},
 		{"wells?colors=0", "colors", "whole number"},
+		{"wells?mode=play&width=999", "width", "whole number"},
+		{"wells?layout=own", "lanes", "each lane"},
 		{"reduce?kind=sat&instance=a+%26+(b", "instance", ""},
 		{"reduce?witness=5+x", "witness", ""},
 	} {
@@ -67,6 +72,9 @@ func TestUsersTextStaysText(t *testing.T) {
 	const markup = "<img src=x>"
 	p := open(t, "mines")
 	p.enter("board", "?1/"+markup)
+	p.sees(".error", markup)
+	p.counts("main img", 0)
+	p.enter("board", "title: "+markup+"\n?1")
 	p.sees(".receipt", markup)
 	p.counts("main img", 0)
 	p.press("Command")

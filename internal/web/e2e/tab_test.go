@@ -202,12 +202,19 @@ func (p tab) keys(keys string) {
 	p.do(chromedp.KeyEvent(keys))
 }
 
-// enter replaces a field's text, as pasting over it does.
-func (p tab) enter(name, text string) {
+// paste replaces a field's text.
+func (p tab) paste(name, text string) {
 	p.Helper()
 	field := fmt.Sprintf("[name=%s]", name)
 	p.click(field)
 	eval[bool](p, `(document.querySelector(%q).select(), document.execCommand(%q ? "insertText" : "delete", false, %q))`, field, text, text)
+}
+
+// enter pastes, and waits until the text is in the URL.
+func (p tab) enter(name, text string) {
+	p.Helper()
+	p.paste(name, text)
+	field := fmt.Sprintf("[name=%s]", name)
 	p.until(`(new URLSearchParams(location.hash.replace(/^[^?]*/, "")).get(%q) ?? "") === document.querySelector(%q).value && location.hash.includes("?")`, name, field)
 }
 

@@ -65,8 +65,7 @@ func TestAntislideByHand(t *testing.T) {
 
 func TestMines(t *testing.T) {
 	p := open(t, "mines")
-	p.enter("mines", "")
-	p.enter("board", "?1\r\n??")
+	p.enter("board", "?1\r\n??") // the example's total goes with its board
 	p.says("3 solutions")
 	p.labelled(cell(2, 2), "33.333%")
 	p.press("2")
@@ -87,6 +86,51 @@ func TestMines(t *testing.T) {
 	p.press("A solution")
 	p.press("Make a puzzle")
 	p.says("Exactly one solution")
+}
+
+func TestMinesAsksWhatASymbolMeans(t *testing.T) {
+	p := open(t, "mines?board=*1-&mines=")
+	p.sees(".error", "may be a zero")
+	p.press("Unknown")
+	p.says("1 solution")
+	p.press("The flags may be wrong")
+	p.says("2 solutions")
+	p.press("safe, its number hidden")
+	p.click(cell(1, 3))
+	p.sees(".receipt", "*1_") // the flag is doubted, not lost
+}
+
+// TestAStrokeOutlivesALateAnswer holds the mouse down while the last stroke's answer comes.
+func TestAStrokeOutlivesALateAnswer(t *testing.T) {
+	p := open(t, "mines?board=???/???&mines=")
+	p.press("1")
+	eval[bool](p, `(() => {
+		const real = fetch, held = new Promise((resolve) => (window.release = resolve));
+		window.fetch = (...args) => held.then(() => real(...args));
+		return true;
+	})()`)
+	p.click(cell(1, 1))
+	x, y := p.middle(visible(cell(1, 3)) + "[0]")
+	p.do(chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft))
+	p.until("(release(), true)")
+	p.until(`!document.querySelector(".status.working")`)
+	p.do(chromedp.MouseEvent("mouseReleased", x, y, chromedp.ButtonLeft))
+	p.sees(".receipt", "1?1/???")
+}
+
+func TestPuyoPairsArePaintedOrPasted(t *testing.T) {
+	p := open(t, "puyo")
+	p.enter("goal", "")
+	p.says("No goal yet")
+	p.paste("field", "pairs: RG\ngoal: clear all\nRR....")
+	p.says("No solution")
+	p.press("Paint pair 1's upper puyo, now green")
+	p.says("solutions")
+	p.press("Add a pair")
+	p.sees(".receipt", "'RR RR'")
+	p.press("eraser")
+	p.press("Paint pair 2's lower puyo, now red")
+	p.sees(".receipt", "--pairs RR ")
 }
 
 func TestPuyo(t *testing.T) {
@@ -117,8 +161,7 @@ func TestPuyo(t *testing.T) {
 	p.until("window.copied")
 	p.press("A chain of five")
 	p.says("Exactly one solution")
-	p.click("[name=link]")
-	eval[bool](p, `document.execCommand("insertText", false, window.copied)`)
+	p.paste("link", eval[string](p, "window.copied"))
 	p.says("clear all")
 	p.counts(".grid .puyo", 2)
 
@@ -179,6 +222,14 @@ func TestWells(t *testing.T) {
 	p.press("Lanes that clash")
 	p.says("proves nothing")
 	p.counts("[name=lanes][aria-invalid]", 1)
+
+	p.press("The paper's lanes")
+	p.says("width 7")
+	p.press("My own")
+	p.sees(".receipt", "ABC - BC AB AC")
+	p.press("The paper's")
+	p.press("Panic Bomber")
+	p.says("With 2 colours")
 
 	p.press("Nothing ever vanishes")
 	p.says("whatever you do")
@@ -261,4 +312,6 @@ func TestCommand(t *testing.T) {
 	p.sees(".output", "Valid.")
 	p.enter("line", "tsume mines solve '?1")
 	p.sees(".error", "not closed")
+	p.enter("line", "tsume mines solve '?1' --json")
+	p.sees(".output", `"unique": true`)
 }

@@ -1,6 +1,6 @@
 // Inputs that are bound to a key of the state, and show their own errors.
 
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, need } from "./dom.js";
 import { capital } from "./text.js";
 
 /** @typedef {import("./page.js").Page} Page */
@@ -121,7 +121,13 @@ export function checkField(page, key, label, options = {}) {
 
 /** Buttons that each open an example. @param {Page} page @param {Record<string, State>} states what each changes in the view's defaults */
 export function examples(page, states) {
-  return h("div", { class: "row chips" }, ...Object.entries(states).map(([label, state]) => button(label, () => page.set({ ...page.view.defaults, ...state }))));
+  /** @param {State} state */
+  function open(state) {
+    page.set({ ...page.view.defaults, ...state });
+    // On a narrow screen the board is far above these buttons.
+    if (need(".stage").getBoundingClientRect().bottom < innerHeight / 2) need(".stage").scrollIntoView();
+  }
+  return h("div", { class: "row chips" }, ...Object.entries(states).map(([label, state]) => button(label, () => open(state))));
 }
 
 /**
@@ -132,7 +138,7 @@ export function stepper(label, least, most, change) {
   let n = least;
   const output = h("output");
   const step = (/** @type {string} */ sign, /** @type {string} */ word, /** @type {number} */ by) =>
-    button(sign, () => (by < 0 ? n > least : n < most) && change(n + by), { "aria-label": `${word} ${label.toLowerCase()}` });
+    button(sign, () => (by < 0 ? n > least : n < most) && change((n += by)), { "aria-label": `${word} ${label.toLowerCase()}` });
   return {
     element: h("div", { class: "field" }, h("span", { class: "label" }, label), h("div", { class: "stepper" }, step("−", "Fewer", -1), output, step("+", "More", 1))),
     /** @param {number} value */

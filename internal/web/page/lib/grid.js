@@ -134,16 +134,22 @@ export class Grid {
 export const sample = (board, { kind = "", text, badge, fill: colour }) =>
   h("span", { class: `sample ${board}`, "aria-hidden": "true" }, h("span", { class: `cell ${kind}`, "data-badge": badge, "--fill": colour }, text));
 
-/** The classes that join a cell to the neighbours that have its symbol. @param {string[]} rows @param {number} row @param {number} col */
+/** The classes that join a cell to the neighbours that have its symbol, and mark its inner corners. @param {string[]} rows @param {number} row @param {number} col */
 export function joins(rows, row, col) {
   const same = (/** @type {number} */ r, /** @type {number} */ c) => rows[r]?.[c] === rows[row][col];
-  return [same(row - 1, col) && "n", same(row, col + 1) && "e", same(row + 1, col) && "s", same(row, col - 1) && "w"].filter(Boolean).join(" ");
+  const inner = (/** @type {number} */ r, /** @type {number} */ c) => same(r, col) && same(row, c) && !same(r, c);
+  const [up, down, left, right] = [row - 1, row + 1, col - 1, col + 1];
+  const sides = { n: same(up, col), e: same(row, right), s: same(down, col), w: same(row, left), ne: inner(up, right), se: inner(down, right), sw: inner(down, left), nw: inner(up, left) };
+  return Object.entries(sides).flatMap(([name, holds]) => (holds ? [name] : [])).join(" ");
 }
 
 const HUES = ["red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "olive", "brown"];
 
-/** The i-th of a cycle of colours. @param {number} i */
-export const hue = (i) => `var(--${HUES[i % HUES.length]})`;
+/** The i-th of a cycle of colours, as the name of a CSS variable. @param {number} i */
+export const hueName = (i) => HUES[i % HUES.length];
+
+/** @param {number} i */
+export const hue = (i) => `var(--${hueName(i)})`;
 
 /**
  * Symbols to paint with, of which one is chosen.

@@ -26,7 +26,7 @@ export function minesLook(symbol) {
 export const PUYO_NAMES = { R: "red", G: "green", B: "blue", Y: "yellow", P: "purple" };
 
 /** The colour of a puyo, as the name of a CSS variable. @param {string} symbol */
-export const puyoColour = (symbol) => PUYO_NAMES[symbol] ?? { A: "orange", C: "pink", D: "olive", E: "cyan" }[symbol] ?? "brown";
+const puyoColour = (symbol) => PUYO_NAMES[symbol] ?? { A: "orange", C: "pink", D: "olive", E: "cyan" }[symbol] ?? "brown";
 
 /** @param {string} symbol @param {string} [more] further classes @returns {Look} */
 export function puyoLook(symbol, more = "") {

@@ -98,6 +98,11 @@ export class Page {
     this.#noting = setTimeout(() => this.#rewrite(), NOTE_MILLISECONDS);
   }
 
+  /** Makes the answers on their way late, so that none draws over an edit that is not yet in the state. */
+  interrupt() {
+    this.epoch++;
+  }
+
   #rewrite() {
     clearTimeout(this.#noting);
     this.#noting = 0;

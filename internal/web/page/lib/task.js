@@ -3,7 +3,7 @@
 
 import { ask, blobOf, questionOf, stop } from "./api.js";
 import { button, copyButton, fill, h } from "./dom.js";
-import { capital, commandLine } from "./text.js";
+import { capital, commandLine, shellWords } from "./text.js";
 
 /** @typedef {import("./api.js").Query} Query */
 /** @typedef {import("./api.js").Reply} Reply */
@@ -12,13 +12,19 @@ import { capital, commandLine } from "./text.js";
  * @typedef {object} Options
  * @property {Field} [input] where an error goes that names no flag
  * @property {boolean} [film] its figure is a sequence
- * @property {boolean} [hurried] it sets a time limit of its own, so reaching that is no news
+ * @property {boolean} [hurried] where it sets a time limit of its own, reaching that is no news
  * @property {boolean} [silent] its errors are no fault of any input
  */
 
 /** The latest complete replies, which make Back quick. @type {Map<string, Reply>} */
 const remembered = new Map();
 const REMEMBERED_REPLIES = 40;
+
+/** A command line never wraps within a word of up to this length. */
+const UNBROKEN_CHARACTERS = 32;
+
+/** The name that a fault has for an input that is no file. */
+const ARGUMENT = "<argument>";
 
 export class Task {
   /** Progress, and why there is no answer. It belongs near the result. */
@@ -66,6 +72,11 @@ export class Task {
     return this.run(args, files);
   }
 
+  /** Clears at once any question but this, which is to be asked after some other. @param {string[]} args */
+  dropUnless(args) {
+    if (JSON.stringify({ args }) !== this.#key) this.clear();
+  }
+
   /** Stops the work, and shows nothing. */
   clear() {
     this.#aborter.abort();
@@ -77,10 +88,22 @@ export class Task {
     fill(this.receipt);
   }
 
+  /** Stops the work, since the page itself finds a field wrong. @param {Field} field @param {string} message */
+  refuse(field, message) {
+    this.clear();
+    this.#reject(field, { message });
+  }
+
   /** Shows at a field what an answer found wrong with it, until the next question. @param {Field} field @param {import("./api.js").Fault} fault */
   blame(field, fault) {
     this.#blamed = field;
     field.blame(fault);
+  }
+
+  /** @param {Field} field @param {import("./api.js").Fault} fault */
+  #reject(field, fault) {
+    this.blame(field, fault);
+    this.#tell("failed", `No answer: see the note at “${field.label.textContent}”.`, button("Go there", () => field.input.focus(), { class: "small" }));
   }
 
   /** @param {Query} query @param {string} key */
@@ -98,7 +121,7 @@ export class Task {
       remembered.set(key, reply);
       if (remembered.size > REMEMBERED_REPLIES) remembered.delete([...remembered.keys()][0]);
     }
-    if (stopped && !this.#options.hurried) this.#tell("stopped", `${capital(stopped)}. Only what is proved is shown.`, this.#again());
+    if (stopped && !(this.#options.hurried && query.args.includes("--timeout"))) this.#tell("stopped", `${capital(stopped)}. Only what is proved is shown.`, this.#again());
     else this.#tell("note", notices.map((text) => `${capital(text)}.`).join(" "));
     return reply;
   }
@@ -147,15 +170,14 @@ export class Task {
   /** Puts a fault at the input that it is about. @param {import("./api.js").Fault} fault */
   #showFault(fault) {
     const shown = this.#page.fields.filter((field) => field.element.checkVisibility());
-    const named = `${fault.file} ${fault.line ? "" : fault.message}`.match(/--[a-z-]+/g) ?? [];
-    const field = named.flatMap((name) => shown.filter((f) => f.flag === name))[0] ?? shown.find((f) => f === this.#options.input);
-    this.#blamed = field;
-    // A place in an uploaded file is no place in the field.
-    const elsewhere = fault.file && !/^(--|<argument>)/.test(fault.file);
-    const located = fault.line ? `${fault.file}:${fault.line}:${fault.column ?? 1}: ${fault.message}` : capital(fault.message);
-    field?.blame(elsewhere ? { message: located } : fault);
-    if (field) this.#tell("failed", `No answer: see the note at “${field.label.textContent}”.`, button("Go there", () => field.input.focus(), { class: "small" }));
-    else this.#tell("failed", elsewhere ? located : capital(fault.message));
+    const names = `${fault.file} ${fault.line ? "" : fault.message}`.match(/--[a-z-]+/g) ?? [];
+    const named = names.flatMap((name) => shown.filter((f) => f.flag === name)).at(0);
+    const field = named ?? shown.find((f) => f === this.#options.input);
+    // A place in an uploaded file, or in a flag that has no field, is no place in this field.
+    const elsewhere = fault.line && fault.file && fault.file !== ARGUMENT && fault.file !== named?.flag;
+    const message = `${elsewhere ? `${fault.file}:${fault.line}:${fault.column ?? 1}: ` : ""}${fault.message.replace(`${ARGUMENT}: `, "")}`;
+    if (field) this.#reject(field, elsewhere ? { message } : { ...fault, message });
+    else this.#tell("failed", capital(message));
   }
 
   /** @param {Query} query @param {boolean} disabled */
@@ -167,8 +189,9 @@ export class Task {
     const { film } = this.#options;
     const figures = question?.draws ? [offer("SVG", "--figure", "svg"), offer("PNG", "--figure", "png"), offer("TikZ", "--figure", "tex"), film && offer("GIF", "--figure", "gif")] : [];
     const line = commandLine(query.args);
+    const words = shellWords(query.args).flatMap((word) => [" ", h("span", { class: word.length <= UNBROKEN_CHARACTERS && "whole" }, word)]).slice(1);
     fill(this.receipt,
-      h("code", { tabindex: 0, "aria-label": "Command line" }, line),
+      h("code", { tabindex: 0, "aria-label": "Command line" }, ...words),
       h("div", { class: "row" }, copyButton("Copy", () => line), ...figures, question?.certifies && offer("Certificate", "--cert", "cert")));
   }
 

@@ -52,8 +52,11 @@ export const flag = (name, value) => (value.trim() === "" ? [] : [`--${name}`, v
 /** A flag without a value, if it is on. @param {string} name @param {unknown} on */
 export const toggle = (name, on) => (on ? [`--${name}`] : []);
 
-/** Writes arguments for a POSIX shell. @param {string[]} args */
-export const commandLine = (args) => ["tsume", ...args].map((word) => (/^[\w.,:/=+@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+/** Quotes arguments for a POSIX shell. @param {string[]} args */
+export const shellWords = (args) => ["tsume", ...args].map((word) => (/^[\w.,:/=+@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+
+/** @param {string[]} args */
+export const commandLine = (args) => shellWords(args).join(" ");
 
 /**
  * Reads a command line as a POSIX shell would, but expands nothing.

@@ -1,6 +1,6 @@
 // Anti-slide packings: the fewest pieces, random ones, counts, and packing by hand.
 
-import { button, fill, h, headline, row, section } from "../lib/dom.js";
+import { button, fill, h, headline, hint, row, section } from "../lib/dom.js";
 import { checkField, choiceField, examples, tabs, textField } from "../lib/fields.js";
 import { spread } from "../lib/layers.js";
 import { Task } from "../lib/task.js";
@@ -11,7 +11,7 @@ import { hand } from "./antislide/hand.js";
 
 /** @typedef {import("../lib/page.js").State} State */
 
-const [MOST_LISTED, DRAWN_AT_ONCE] = [240, 12];
+const [MOST_LISTED, DRAWN_AT_ONCE, MOST_SEED] = [240, 12, 1e9];
 
 /** @param {State} s */
 const stockFlags = (s) => [...flag("pieces", s.pieces), ...toggle("one-sided", s.sided), ...flag("rule", s.rule === "local" ? "" : s.rule)];
@@ -44,14 +44,15 @@ export const antislide = {
   mount(page) {
     const resets = { index: "0", size: "" };
     const frameField = textField(page, "frame", "Size or drawing", { lines: 2, resets: { ...resets, packing: "" }, placeholder: "8x8, 4x4x4, or rows of . and #" });
-    const piecesField = textField(page, "pieces", "Names or drawings", { flag: "pieces", resets, suggestions: ["domino", "L3", "I3", "T4", "S4", "L4", "tetrominoes", "pentominoes:1", "2x2x1"] });
-    const [setup, first, second] = [new Task(page, { input: frameField }), new Task(page, { input: frameField }), new Task(page)];
+    const piecesField = textField(page, "pieces", "Names or drawings", { flag: "pieces", resets, placeholder: "domino", suggestions: ["domino", "L3", "I3", "T4", "S4", "L4", "tetrominoes", "pentominoes:1", "2x2x1"] });
+    const [framer, setup, first, second] = [new Task(page, { input: frameField }), new Task(page, { input: piecesField }), new Task(page), new Task(page)];
     const [frame, pieces, packings, byHand, result] = [frameEditor(page), piecesEditor(page), gallery(page), hand(page), headline()];
     let lastAsked = "";
-    const bars = h("div", { class: "bars" });
+    const [bars, layers] = [h("div", { class: "bars" }), hint("The box's layers lie side by side. Cells of one letter that touch, or lie at the same place in the next layer, are one piece.")];
+    layers.hidden = true;
     const redraw = row(
       textField(page, "size", "Exactly this many pieces", { flag: "size", range: [1, 9999], placeholder: "any", resets: { index: "0" } }).element,
-      button("Draw again", () => page.set({ seed: String(whole(page.state.seed, 0, 1e9) + 1), index: "0" })));
+      button("Draw again", () => page.set({ seed: String((whole(page.state.seed, 0, MOST_SEED) + 1) % MOST_SEED), index: "0" })));
 
     /** @type {Record<string, (s: State, empty: string[]) => Promise<unknown>>} */
     const modes = {
@@ -63,13 +64,13 @@ export const antislide = {
           packings.show([empty]);
           return result.say(least.complete ? "No packing is stable" : least.pieces ? `The fewest is ${count(least.pieces, "piece")}` : "Not decided", least.complete ? "Only the empty frame stays still." : "");
         }
-        result.say(`The fewest is ${count(least.pieces, "piece")}`, `${capital(count(least.count, "such packing"))}${s.symmetry ? " up to symmetry" : ""}.`);
+        result.say(`The fewest is ${count(least.pieces, "piece")}`, `${capital(count(least.count, "such packing"))}${s.symmetry ? " up to symmetry" : ""}.${BigInt(least.count) > MOST_LISTED ? ` The first ${MOST_LISTED} are shown.` : ""}`);
         if (!packings.isOf(least)) packings.show([least.packing], least);
         const list = (await second.run(ask("list", s, "--size", String(least.pieces), "--limit", String(MOST_LISTED))))?.answer;
         if (list?.packings) packings.show(list.packings, least);
       },
       async random(s, empty) {
-        const drawn = (await first.run(ask("sample", s, ...flag("size", s.size), "--limit", String(DRAWN_AT_ONCE), "--seed", s.seed)))?.answer;
+        const drawn = (await first.run(ask("sample", s, ...flag("size", s.size), "--limit", String(DRAWN_AT_ONCE), "--seed", String(whole(s.seed, 0, MOST_SEED)))))?.answer;
         if (!drawn) return;
         const found = drawn.packings?.length > 0;
         result.say(found ? "Stable packings, drawn at random" : drawn.complete ? "No such packing is stable" : "Not decided", found ? `Every one${s.size ? ` of ${s.size} pieces` : ""} has exactly the same chance.` : "");
@@ -99,7 +100,7 @@ export const antislide = {
         tabs(page, "mode", "Question", { fewest: "Fewest", random: "Random", count: "Count", hand: "By hand" }, {
           resets: () => ({ index: "0", packing: page.state.mode === "count" ? page.state.packing : packings.current()?.join("/") ?? page.state.packing }),
         }).element,
-        result.element, setup.status, first.status, second.status, packings.element, redraw, bars, byHand.element, first.receipt, second.receipt,
+        result.element, framer.status, setup.status, first.status, second.status, packings.element, redraw, bars, byHand.element, layers, first.receipt, second.receipt,
       ],
       side: [
         section("Frame", frameField.element, frame.element),
@@ -122,12 +123,16 @@ export const antislide = {
         const asked = JSON.stringify(ask(mode, s));
         if (asked !== lastAsked) for (const task of [first, second]) task.clear();
         lastAsked = asked;
+        // The frame is read alone first, since a fault in a drawing does not say which of the two it is in.
+        const drawing = (await framer.run(["antislide", "pieces", inline(s.frame)]))?.answer.drawing;
+        if (!drawing) return;
+        layers.hidden = mode === "count" || !spread(drawing)[0].includes(" ");
+        frame.show(spread(drawing));
         const read = (await setup.run(["antislide", "pieces", inline(s.frame), ...stockFlags(s)]))?.answer;
-        if (!read?.drawing) return;
-        frame.show(spread(read.drawing));
+        if (!read?.shapes) return;
         pieces.show(read.shapes);
         byHand.offer(read.shapes);
-        await modes[mode](s, read.drawing);
+        await modes[mode](s, drawing);
       },
     };
   },

@@ -54,13 +54,16 @@ export const command = {
           question && h("dl", {}, ...question.flags.flatMap((f) => [h("dt", {}, `--${f.name} ${f.value}`), h("dd", {}, f.help)])));
         preview.clear();
         fill(figure);
-        if (!args?.length) {
+        fill(written);
+        if (!args?.length) return task.refuse(lineField, args ? "type a command, or choose an example" : "a quote is not closed");
+        if (args.includes("--help")) {
           task.clear();
-          return task.blame(lineField, { message: args ? "type a command, or choose an example" : "a quote is not closed" });
+          return fill(output, question ? `Usage: tsume ${question.name} ${question.args}\n\n${question.examples.join("\n")}` : questions.map((q) => `tsume ${q.name} ${q.args}`).join("\n"));
         }
         const reply = await task.run(args, files);
         if (!reply) return undefined;
-        output.textContent = reply.text.length > MOST_CHARACTERS ? `${reply.text.slice(0, MOST_CHARACTERS)}\n…the rest is too long to show here.` : reply.text;
+        const text = args.includes("--json") ? JSON.stringify(reply.answer, null, 2) : reply.text;
+        output.textContent = text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}\n…the rest is too long to show here.` : text;
         fill(written, ...Object.entries(reply.files).map(([name, file]) => button(`Download ${name}`, () => save(name, file))));
         const own = Object.keys(reply.files).find((name) => name.endsWith(".svg"));
         const wanted = !own && question?.draws && reply.answer.complete && !args.includes("--");

@@ -2,7 +2,7 @@
 
 import { upload } from "../lib/api.js";
 import { button, fill, h, headline, hint, legend, row, section } from "../lib/dom.js";
-import { checkField, examples, fileButton, stepper, tabs, textField } from "../lib/fields.js";
+import { checkField, choiceField, examples, fileButton, stepper, tabs, textField } from "../lib/fields.js";
 import { brushes, Grid, sample } from "../lib/grid.js";
 import { minesLook } from "../lib/looks.js";
 import { Task } from "../lib/task.js";
@@ -47,7 +47,7 @@ function readOdds(a) {
   const [isSafe, isMine] = [index(safe), index(sure)];
   return {
     result: a.count ? capital(count(a.count, "solution")) : "Not counted",
-    detail: `${count(safe.length, "cell")} safe for sure, ${count(sure.length, "sure mine")}. ${totalNote(a)}${exactly(a.count ?? "")}`,
+    detail: `${safe.length + sure.length > 0 ? `For sure: ${count(safe.length, "safe cell")} and ${count(sure.length, "mine")}.` : a.count ? "No covered cell is sure." : ""} ${totalNote(a)}${exactly(a.count ?? "")}`,
     keys: [[SAFE, "safe"], [heat(0.25), "chance of a mine"], [MINE, "surely a mine"]],
     look: (r, c) => (isSafe(r, c) ? SAFE : isMine(r, c) ? MINE : a.probabilities ? heat(a.probabilities[r][c]) : undefined),
   };
@@ -89,6 +89,15 @@ function readConflict(a) {
   return { result: "No solution", detail: why, keys: [], look: () => undefined };
 }
 
+/** The symbols that people use in several senses, by the flag that says which. */
+const SIGNS = { dot: ".", dash: "-" };
+
+/** Whether new text is an edit of a grid, which keeps its total. Any other has a total of its own, or none. @param {string} old @param {string} text */
+function isSameGame(old, text) {
+  const [before, after] = [old, text].map((grid) => grid.trim().split(/\s*[\n/]\s*/));
+  return !/:|\dx\d+x/.test(text) && (before[0].length === after[0].length || (before.length > 1 && before.length === after.length));
+}
+
 /** @type {Record<string, [string, (answer: any) => Reading]>} */
 const MODES = { odds: ["analyze", readOdds], clues: ["clues", readClues], solution: ["solve", readSolution] };
 
@@ -98,7 +107,7 @@ export const mines = {
   title: "Minesweeper",
   rules: "A number says how many of the eight cells around it hold a mine. A solution fills the covered cells so that every number is right, and all solutions are equally likely. A clue gives one mine away.",
   defaults: {
-    mode: "odds", mines: "24", safe: "",
+    mode: "odds", mines: "24", safe: "", doubt: "", dot: "", dash: "",
     board: "????????10000\n??????3110000\n112?321000111\n001?1001111??\n001?1001?????\n001?1112?????\n123??????????\n?????????????\n?????????????",
   },
 
@@ -108,14 +117,14 @@ export const mines = {
   },
 
   mount(page) {
-    // A pasted position has a total of its own, or none.
-    const boardField = textField(page, "board", "The position", { lines: 6, placeholder: "Rows of 0-8 ? * _, a puzz.link address, or a Tatham game ID" });
-    boardField.input.addEventListener("paste", () => {
-      const text = /** @type {HTMLTextAreaElement} */ (boardField.input);
-      if (text.selectionEnd - text.selectionStart === text.value.length) page.note({ mines: "" });
+    const boardField = textField(page, "board", "The position", {
+      lines: 9, placeholder: "Rows of 0-8 ? * _, a puzz.link address, or a Tatham game ID", resets: (text) => ({ mines: isSameGame(page.state.board, text) ? page.state.mines : "" }),
     });
+    const totalField = textField(page, "mines", "Total of mines", { flag: "mines", range: [0, 1e6] });
+    const doubtField = checkField(page, "doubt", "The flags may be wrong");
+    const signFields = Object.entries(SIGNS).map(([key, sign]) => ({ sign, field: choiceField(page, key, `“${sign}” stands for`, { zero: "A zero", safe: "Safe", unknown: "Unknown" }, { flag: key }) }));
     const safeField = checkField(page, "safe", "A clue may also say that a cell is safe");
-    const [task, source, result] = [new Task(page, { input: boardField }), new Task(page), headline()];
+    const [reader, task, source, result] = [new Task(page, { input: boardField }), new Task(page, { input: boardField }), new Task(page), headline()];
     const [keys, pointed] = [h("div"), hint()];
     const brush = brushes("mines", [["?", "unknown"], ["*", "known mine"], ["_", "safe, its number hidden"], .../** @type {[string, string][]} */ ([..."012345678"].map((n) => [n, n]))], minesLook);
     /** @type {string[]} */
@@ -125,8 +134,13 @@ export const mines = {
     const commit = (/** @type {string[]} */ board) => page.set({ board: board.join("\n"), mines: page.state.mines || total });
     /** @param {number} r @param {number} c @param {string} symbol */
     function paint(r, c, symbol = brush.chosen()) {
-      rows = withCell(rows, r, c, symbol);
-      grid.draw(rows.length, rows[0].length, (i, j) => minesLook(rows[i][j]));
+      page.interrupt();
+      showPlain(withCell(rows, r, c, symbol));
+    }
+    /** @param {string[]} board */
+    function showPlain(board) {
+      rows = board;
+      grid.draw(rows.length, rows[0].length, (r, c) => minesLook(rows[r][c]));
     }
     /** @type {Grid} */
     const grid = new Grid("mines dims", "The position", {
@@ -152,12 +166,10 @@ export const mines = {
     }
 
     return {
-      stage: [tabs(page, "mode", "Question", { odds: "Odds", clues: "Fewest clues", solution: "A solution" }).element, result.element, task.status, grid.element, keys, pointed, task.receipt],
+      stage: [tabs(page, "mode", "Question", { odds: "Odds", clues: "Fewest clues", solution: "A solution" }).element, result.element, reader.status, task.status, brush.element, grid.element, keys, pointed, task.receipt],
       side: [
-        section("Draw", brush.element, hint("Choose a brush and click the board, or type on a cell."),
-          row(height.element, width.element),
-          row(textField(page, "mines", "Total of mines", { flag: "mines", range: [0, 1e6], placeholder: "none" }).element), safeField.element),
-        section("Or paste", boardField.element, hint("Rows, a puzz.link address or a Tatham game ID."),
+        section("Board", row(height.element, width.element), row(totalField.element), doubtField.element, safeField.element),
+        section("Paste", boardField.element, ...signFields.map(({ field }) => field.element), hint("Rows, a puzz.link address or a Tatham game ID."),
           row(
             fileButton("Open a file", async (file) => load(["mines", "convert", "--to", "text", "--", file.name], { [file.name]: await upload(file) })),
             button("Make a puzzle", () => load(["mines", "generate", "9x9", "--seed", String(Math.floor(Math.random() * 1e6))])),
@@ -172,21 +184,35 @@ export const mines = {
       async update(s) {
         const [verb, read] = Object.hasOwn(MODES, s.mode) ? MODES[s.mode] : MODES.odds;
         safeField.element.hidden = verb !== "clues";
-        const a = (await task.run(["mines", verb, inline(s.board), ...flag("mines", s.mines), ...toggle("safe-clues", verb === "clues" && s.safe)]))?.answer;
-        if (!a) return;
-        if (!a.board) return result.say("Not decided");
-        const reading = (a.consistent === false || a.count === "0" ? readConflict : read)(a);
-        const inConflict = index(a.conflict?.numbers);
-        [rows, total] = [a.board, String(a.total ?? "")];
-        result.say(reading.result, `${reading.detail}${a.format === "text" ? "" : ` Read as ${a.format}.`}`);
+        for (const { sign, field } of signFields) field.element.hidden = s.board.includes("://") || !s.board.includes(sign);
+        const position = [inline(s.board), ...flag("mines", s.mines), ...Object.entries(SIGNS).flatMap(([key, sign]) => flag(key, s.board.includes(sign) ? s[key] : ""))];
+        const args = ["mines", verb, ...position, ...toggle("ignore-flags", s.doubt), ...toggle("safe-clues", verb === "clues" && s.safe)];
+        task.dropUnless(args);
+
+        // The board shows at once; its answer may take long.
+        const plain = (await reader.run(["mines", "convert", ...position, "--to", "text"]))?.answer;
+        if (!plain?.board) return;
+        if (String(plain.board) !== String(rows)) showPlain(plain.board);
+        total = String(plain.total ?? "");
+        totalField.input.setAttribute("placeholder", total || "none");
         height.show(rows.length);
         width.show(rows[0].length);
-        pointed.textContent = "Point at a cell to read it.";
+
+        const a = (await task.run(args))?.answer;
+        if (!a) return;
+        if (!a.board) {
+          showPlain(rows);
+          return result.say("Not decided");
+        }
+        const reading = (a.consistent === false || a.count === "0" ? readConflict : read)(a);
+        const inConflict = index(a.conflict?.numbers);
+        result.say(reading.result, `${reading.detail}${a.format === "text" ? "" : ` Read as ${a.format}.`}`);
+        pointed.textContent = "Point at a cell to read it. To change it, choose a brush and click, or type on it.";
         fill(keys, legend(...reading.keys.map(([look, text]) => /** @type {[Node, string]} */ ([sample("mines", look), text]))));
         grid.draw(rows.length, rows[0].length, (r, c) => {
-          const plain = minesLook(rows[r][c]);
-          if (inConflict(r, c)) return { ...plain, kind: `${plain.kind} conflict`, label: `${plain.text}, in the contradiction` };
-          return (rows[r][c] === "?" && reading.look(r, c)) || plain;
+          const given = minesLook(rows[r][c]);
+          if (inConflict(r, c)) return { ...given, kind: `${given.kind} conflict`, label: `${given.text}, in the contradiction` };
+          return (a.board[r][c] === "?" && reading.look(r, c)) || given;
         });
       },
     };

@@ -41,6 +41,9 @@ function linkTo(line, games) {
   return hashOf(command, { line });
 }
 
+/** Such as "6 confirmed, 1 corrected". @param {Claim[]} claims */
+const tally = (claims) => Object.keys(SIGNS).map((verdict) => [claims.filter((c) => c.verdict === verdict).length, verdict]).filter(([n]) => n).map((pair) => pair.join(" ")).join(", ");
+
 /** @param {Claim[]} claims @param {View[]} games */
 function table(claims, games) {
   return h("table", { class: "claims" },
@@ -60,15 +63,16 @@ export const papers = (games) => ({
   rules: "Each claim is recomputed as you open this page. “Instances” is a general theorem, checked on the cases named; “corrected” says that the paper's text is off, and how; “not checkable” rests on a lost figure. Choose a claim to open its example.",
   defaults: {},
   mount(page) {
-    const parts = PAPERS.map(([word, title, authors]) => ({ word, title, authors, task: new Task(page), body: h("div") }));
+    const parts = PAPERS.map(([word, title, authors]) => ({ word, title, authors, task: new Task(page), byline: h("p", {}, authors), body: h("div") }));
     return {
-      stage: parts.map(({ title, authors, task, body }) =>
-        h("section", { class: "paper" }, h("div", { class: "headline" }, h("h2", {}, title), h("p", {}, authors)), task.status, body, task.receipt)),
+      stage: parts.map(({ title, task, byline, body }) =>
+        h("section", { class: "paper" }, h("div", { class: "headline" }, h("h2", {}, title), byline), task.status, body, task.receipt)),
       async update() {
         const { epoch } = page;
-        for (const { word, task, body } of parts) {
+        for (const { word, authors, task, byline, body } of parts) {
           const claims = (await task.run(["reproduce", word]))?.answer.claims;
           if (epoch !== page.epoch) return;
+          byline.textContent = claims?.length ? `${authors} · ${tally(claims)}` : authors;
           fill(body, claims && table(claims, games));
         }
       },

@@ -1,19 +1,22 @@
 // Puyo Puyo: paint or paste a puzzle, watch its solutions, or try it yourself.
 
+import { upload } from "../lib/api.js";
 import { button, copyButton, fill, h, headline, hint, row, section } from "../lib/dom.js";
 import { Dropper } from "../lib/dropper.js";
-import { choiceField, examples, tabs, textField } from "../lib/fields.js";
-import { brushes, Grid, joins, sample } from "../lib/grid.js";
+import { choiceField, examples, fileButton, tabs, textField } from "../lib/fields.js";
+import { brushes, Grid, joins } from "../lib/grid.js";
 import { PUYO_NAMES, puyoLook } from "../lib/looks.js";
 import { Player } from "../lib/player.js";
 import { Task } from "../lib/task.js";
 import { capital, count, digits, flag, inline, whole } from "../lib/text.js";
+import { pairQueue } from "./puyo/queue.js";
 
 /** @typedef {import("../lib/page.js").State} State */
 /** @typedef {{row: number, col: number}} Place its row counts from the floor */
 /** @typedef {{field: string[], caption: string, turn: number, landed?: Place[], popping?: Place[]}} Moment */
 
 const [TSU_ROWS, MOST_LISTED, STEP_MILLISECONDS] = [13, 100, 520];
+const LAST_STEP = "9999";
 const GOALS = ["chain = 5", "chain >= 3", "clear all", "clear garbage", "chain = 4 and clear all", "colors = 2", "puyos red >= 8"];
 
 /** @param {string} verb @param {State} s @param {...string} more */
@@ -58,11 +61,19 @@ export const puyo = {
   mount(page) {
     const resets = { solution: "0", step: "0", moves: "" };
     const fieldField = textField(page, "field", "The field as text", { lines: 5, resets });
+    const goalField = textField(page, "goal", "Goal", { flag: "goal", resets, suggestions: GOALS });
+    const movesField = textField(page, "moves", "Moves played", { flag: "moves", resets: { step: LAST_STEP }, placeholder: "3N 12" });
     const linkField = textField(page, "link", "Link", { placeholder: "Ishikawa Puyo, puyop, pon2, Nexus" });
     const [solver, replay] = [new Task(page, { input: fieldField }), new Task(page, { input: fieldField, film: true })];
     const [reader, linker, spare] = [new Task(page, { input: linkField }), new Task(page, { silent: true }), new Task(page, { silent: true })];
-    const [result, queue, list, links] = [headline(), h("ol", { class: "queue", "aria-label": "Pairs" }), h("div", { class: "solutions" }), row()];
+    const [importer, opener] = [new Task(page, { input: fieldField }), new Task(page)];
+    const [result, list, links] = [headline(), h("div", { class: "solutions" }), row()];
     const brush = brushes("puyos", { ...PUYO_NAMES, "#": "garbage", "%": "hard garbage", ".": "eraser" }, puyoLook);
+    const queue = pairQueue(brush.chosen, (changed) => {
+      pairs = changed;
+      page.set({ ...resets, pairs: pairs.join(" ") });
+      queue.show(pairs, 0, true);
+    });
     /** @type {Moment[]} */
     let moments = [];
     /** @type {string[]} */
@@ -84,8 +95,7 @@ export const puyo = {
         const look = puyoLook(rows[r][c], pops ? "pops" : landed.some(here) ? "lands" : /[A-Z]/.test(rows[r][c]) ? joins(rows, r, c) : "");
         return pops ? { ...look, label: `${look.label}, popping` } : look;
       });
-      fill(queue, ...pairs.slice(0, MOST_LISTED).map((pair, i) =>
-        h("li", { class: i < turn ? "done" : i === turn ? "next" : "", "aria-label": pair }, ...[...(pair.length === 2 ? pair : pair[0])].reverse().map((symbol) => sample("puyos", puyoLook(symbol))))));
+      queue.show(pairs, turn, !playing);
       return caption;
     }
     const player = new Player(page, show, () => STEP_MILLISECONDS);
@@ -97,6 +107,7 @@ export const puyo = {
 
     /** @param {number} r @param {number} c @param {string} symbol */
     function paint(r, c, symbol = brush.chosen()) {
+      page.interrupt();
       moments = [{ ...moments[0], field: painted(padded(moments[0].field), r, c, symbol) }];
       player.load(0, 0);
     }
@@ -115,11 +126,12 @@ export const puyo = {
         return true;
       },
     });
-    const takeBack = button("Take back", () => page.set({ moves: page.state.moves.replace(/\s*\S+\s*$/, ""), step: "9999" }));
+    const takeBack = button("Take back", () => page.set({ moves: page.state.moves.replace(/\s*\S+\s*$/, ""), step: LAST_STEP }));
     const controls = h("div", {}, dropper.element, hint("Click a column to drop the pair there. R turns it."));
     dropper.element.append(takeBack);
-    const painter = section("Paint", brush.element, hint("Choose a brush and click the field, or type on a cell."),
-      row(button("Clear the field", () => page.set({ ...resets, field: ".".repeat(moments[0]?.field[0].length ?? 6) }))));
+    const painter = section("Brush", brush.element);
+    const listing = section("Solutions", list);
+    const clear = button("Clear the field", () => page.set({ ...resets, field: ".".repeat(moments[0]?.field[0].length ?? 6) }));
 
     /** Shows some moves. @param {State} s @param {string} moves */
     async function watch(s, moves) {
@@ -142,10 +154,12 @@ export const puyo = {
       if (puzzle !== shown) {
         solver.clear();
         fill(list);
+        shown = "";
         if (!(await watch(s, ""))) return;
-        result.say("Solving…");
+        result.say(s.goal.trim() ? "Solving…" : "No goal yet", s.goal.trim() ? "" : "Set a goal, such as “chain = 5”, to see the solutions.");
       }
-      shown = puzzle;
+      shown = s.goal.trim() && puzzle;
+      if (!shown) return offerLinks(s);
       const found = (await solver.run(ask("solve", s)))?.answer;
       if (!found) return;
       /** @type {string[][]} */
@@ -182,26 +196,27 @@ export const puyo = {
       if (puzzle) fill(links, copyButton("Copy the puzzle's link", () => puzzle), solution && copyButton("Copy this solution's link", () => solution));
     }
 
-    /** Replaces the puzzle by a link's. @param {string} link */
-    async function open(link) {
-      const puzzle = (await reader.run(["puyo", "convert", link.trim(), "--to", "text"]))?.answer.puzzle;
+    /** Replaces the puzzle by that of a link, a text or a file. @param {Task} task @param {string} input @param {import("../lib/api.js").Query["files"]} [files] */
+    async function open(task, input, files) {
+      const puzzle = (await task.run(["puyo", "convert", "--to", "text", "--", input], files))?.answer.puzzle;
       if (!puzzle) return;
       const { field, goal, rules, moves } = puzzle;
-      page.set({ ...resets, link: "", field: field.join("\n"), pairs: puzzle.pairs.join(" "), goal, rules, mode: goal ? "solve" : "play", moves: goal ? "" : moves.join(" ") }, { replace: true });
+      page.set({ ...resets, link: "", field: field.join("\n"), pairs: puzzle.pairs.join(" "), goal, rules, mode: goal ? "solve" : "play", moves: goal ? "" : moves.join(" ") }, { replace: !files });
     }
 
     return {
       stage: [
-        tabs(page, "mode", "Mode", { solve: "Solve", play: "Try it yourself" }, { resets }).element, result.element, solver.status, replay.status,
-        h("div", { class: "arena" }, grid.element, h("div", { class: "beside" }, queue, list)), player.element, controls, links, solver.receipt, replay.receipt,
+        tabs(page, "mode", "Mode", { solve: "Solve", play: "Try it yourself" }, { resets }).element, result.element, importer.status, solver.status, replay.status,
+        h("div", { class: "arena" }, grid.element, h("div", { class: "beside" }, painter, section("Pairs", queue.element), listing)), player.element, controls, links, solver.receipt, replay.receipt,
       ],
       side: [
         section("Puzzle",
           textField(page, "pairs", "Pairs, in order", { flag: "pairs", resets, placeholder: "RG BY" }).element,
-          textField(page, "goal", "Goal", { flag: "goal", resets, suggestions: GOALS }).element,
-          choiceField(page, "rules", "Rules", { tsu: "Tsu, 6 × 13", general: "General" }, { flag: "rules", resets }).element),
-        painter,
-        section("Or paste", linkField.element, reader.status, fieldField.element),
+          goalField.element,
+          choiceField(page, "rules", "Rules", { tsu: "Tsu, 6 × 13", general: "General" }, { flag: "rules", resets }).element,
+          movesField.element, hint("Choose a brush and click the field or a pair, or type on a cell. A move names the columns of a pair's two puyos, as in 23; 3N stands the pair up in column 3, and 3S turns it over."), row(clear)),
+        section("Or paste", linkField.element, fieldField.element,
+          row(fileButton("Open a file", async (file) => open(opener, file.name, { [file.name]: await upload(file) }))), reader.status, opener.status),
         section("Examples", examples(page, {
           "A chain of five": {},
           "Clear it all": { field: "....#.\n....#.\n....G.\n....G.\n...GB.\n..RBG.\n..RGB.", pairs: "GG RR GB", goal: "chain = 4 and clear all" },
@@ -210,12 +225,19 @@ export const puyo = {
       ],
       async update(s) {
         playing = s.mode === "play";
-        [controls.hidden, painter.hidden, list.hidden] = [!playing, playing, playing];
+        [controls.hidden, movesField.element.hidden, painter.hidden, listing.hidden] = [!playing, !playing, playing, playing];
         player.pause();
         const { epoch } = page;
-        if (s.link.trim()) await open(s.link);
+        opener.clear();
+        if (s.link.trim()) await open(reader, s.link.trim());
         else reader.clear();
         if (epoch !== page.epoch) return;
+        // A link, or a text with keys, brings its own pairs and goal.
+        if (s.field.includes(":")) {
+          for (const task of [solver, replay]) task.clear();
+          return open(importer, s.field);
+        }
+        importer.clear();
         fill(links);
         if (playing) solver.clear();
         await (playing ? tryOut(s) : solve(s));

@@ -42,7 +42,7 @@ function verdict(p) {
 export const quixo = {
   name: "quixo",
   title: "Quixo",
-  rules: "Take a cube from the border, blank or showing your own mark. Turn it to your mark, and push it back in from another end of its row or column. A full line of your marks wins; but make one for your opponent, and you lose.",
+  rules: "Take a cube from the border, blank or showing your own mark. Turn it to your mark, and push it back in from another end of its row or column. A full line of your marks wins; but make one for your opponent, and you lose. A ply is one player's move.",
   defaults: { mode: "play", board: "X..O\n.O..\n..X.\nX..O", turn: "X", line: "", moves: "", machine: "O", values: "1" },
 
   adopt({ name, flags }) {
@@ -74,7 +74,10 @@ export const quixo = {
     }
 
     /** Makes the position on the board the start. @param {string[]} board */
-    const setUp = (board) => page.set({ board: board.join("\n"), turn: position?.turn ?? "X", moves: "" });
+    function setUp(board) {
+      if (position) position = { ...position, board }; // the next click may come before the answer
+      page.set({ board: board.join("\n"), turn: position?.turn ?? "X", moves: "" });
+    }
 
     const grid = new Grid("quixo", "The board", {
       press(r, c) {
@@ -107,11 +110,11 @@ export const quixo = {
       fill(arrows, ...sorted.filter((m) => m.row === taken?.row && m.col === taken.col).map((m) => {
         const [arrow, down, right] = PUSHES[m.edge];
         const share = (/** @type {number} */ i, /** @type {number} */ step) => (step === 0 ? (i - 0.5) / board.length : step > 0 ? 0 : 1);
-        return h("button", { type: "button", class: `push ${m.edge} ${valueClass(m)}`, "--x": share(m.entry.col, right), "--y": share(m.entry.row, down), "aria-label": named(m), onclick: () => play(m) },
+        return h("button", { type: "button", class: `push ${m.edge} ${valueClass(m)}`, "--x": share(m.entry.col, right), "--y": share(m.entry.row, down), "aria-label": named(m), "data-key": m.move, onclick: () => play(m) },
           h("span", {}, arrow), page.state.values && h("small", {}, tag(m)));
       }));
       fill(list, ...sorted.slice(0, MOST_LISTED).map((m) =>
-        h("button", { type: "button", class: valueClass(m), "aria-label": named(m), onclick: () => play(m) }, m.move, page.state.values && h("b", {}, tag(m)))));
+        h("button", { type: "button", class: valueClass(m), "aria-label": named(m), "data-key": m.move, onclick: () => play(m) }, m.move, page.state.values && h("b", {}, tag(m)))));
     }
 
     /** Slides the cubes that a move pushed, from where they were. @param {Move} m */
@@ -169,19 +172,22 @@ export const quixo = {
         // The board shows at once; its values may take a search.
         const plain = (await reader.run(["quixo", "simulate", ...game]))?.answer;
         if (!plain?.board) return epoch === page.epoch && task.clear();
-        position = plain;
+        const machines = !editing && !plain.winner && plain.turn === s.machine;
+        const movesOf = (/** @type {Position} */ p) => (editing || machines ? [] : p.moves);
+        const searching = plain.board.length > TABLE_SIDE;
+        // The user need not wait for a search, but a table's values come too soon to show moves without them.
+        [position, open] = [plain, searching ? movesOf(plain) : []];
+        if (searching && !plain.winner) result.say(`${plain.turn} to move`);
         side.show(plain.board.length);
         draw();
         if (justPlayed && !prefersStillness()) slide(justPlayed);
         justPlayed = undefined;
 
-        const search = plain.board.length > TABLE_SIDE ? ["--all-moves", "--timeout", "2s"] : [];
+        const search = searching ? ["--all-moves", "--timeout", "2s"] : [];
         /** @type {Position | undefined} */
         const rated = (await task.run(["quixo", "eval", ...game, ...search]))?.answer;
-        if (!rated?.board) return undefined;
-        position = rated;
-        const machines = !editing && !rated.winner && rated.turn === s.machine;
-        open = editing || machines ? [] : rated.moves;
+        if (!rated?.board) return rated && result.say(`${plain.turn} to move`);
+        [position, open] = [rated, movesOf(rated)];
         best.disabled = open.length === 0;
         if (s.values || rated.winner || editing) result.say(...verdict(rated));
         else result.say(`${rated.turn} to move`);

@@ -14,15 +14,15 @@ import { Viewport } from "./reduce/viewport.js";
 /** @type {Record<string, {about: string, example: string, witness: string, style: import("./reduce/skins.js").Style}>} */
 const KINDS = {
   "3partition": {
-    about: "3s numbers. Can they be split into triples of equal sum? Just then the Puyo field has a chain of the stated length.",
+    about: "Can these numbers be split into triples of equal sum? The Puyo field has a chain of k steps exactly if they can.",
     example: "5 5 5 5 6 6 6 6 6 7 7 7 7 8 9", witness: "5 5 9 / 5 6 8 / …", style: puyoStyle,
   },
   sat: {
-    about: "A formula in ! & ^ |, or DIMACS. It can be made true just if the Minesweeper board has a solution.",
+    about: "A formula in ! & ^ |, or DIMACS. It can be made true exactly if the Minesweeper board has a solution.",
     example: "(a | b) & (!a | c)", witness: "a=1 b=0 c=1", style: minesStyle,
   },
   uqsat: {
-    about: "A line “X: …”, then a formula. Can X be set so that exactly one choice of the rest makes it true? Just then few clues make the board's solution unique.",
+    about: "A line “X: …”, then a formula. Can X be set so that exactly one choice of the rest makes it true? Exactly then, k clues make the board's solution unique.",
     example: "X: x\nx & y | !x", witness: "x=1", style: minesStyle,
   },
   g3: {
@@ -60,7 +60,7 @@ export const reduce = {
     const colorsField = choiceField(page, "colors", "Colours", { 3: "Three", 5: "Five" }, { flag: "colors", resets });
     const paperField = checkField(page, "paper", "As the paper prints it, with its gap", { resets });
     const [task, result, about] = [new Task(page, { input: instanceField, film: true }), headline(), hint()];
-    const [role, audit] = [h("p", { class: "role", "aria-live": "polite" }), h("div", { class: "audit" })];
+    const [role, audit, cut] = [h("p", { class: "role", "aria-live": "polite" }), h("div", { class: "audit" }), hint()];
     /** @type {Gadget[]} */
     let gadgets = [];
     /** @type {Replay | undefined} */
@@ -74,7 +74,8 @@ export const reduce = {
       if (gadget && gadget === viewport.lit) return;
       viewport.lit = gadget;
       viewport.redraw();
-      menu.value = gadget ? String(gadgets.indexOf(gadget)) : "";
+      const index = gadget ? gadgets.indexOf(gadget) : Infinity;
+      menu.value = index < MOST_GADGETS_LISTED ? String(index) : "";
       if (gadget) fill(role, h("b", {}, `${capital(gadget.name)}. `), gadget.role);
       else fill(role, "Point at a gadget to learn its role. Drag to pan, and scroll or pinch to zoom.");
     }
@@ -98,11 +99,16 @@ export const reduce = {
       return step?.label ?? (n === 0 ? "The board as it is built" : "The end");
     }, () => Math.min(SLOWEST_STEP, Math.max(FASTEST_STEP, REPLAY_MILLISECONDS / (replay?.last || 1))));
 
+    const explorer = h("div", { class: "gallery" }, viewport.element, h("div", { class: "explorer" }, role, viewport.buttons), player.element);
+
     /** @param {any} a @param {string} kind */
     function load(a, kind) {
       [shown, replay, gadgets] = [a, new Replay(a.board, a.replay ?? []), a.gadgets];
       viewport.load(replay, gadgets, KINDS[kind].style);
-      fill(menu, h("option", { value: "" }, `${digits(gadgets.length)} gadgets…`), ...gadgets.slice(0, MOST_GADGETS_LISTED).map((gadget, i) => h("option", { value: i }, gadget.name)));
+      const listed = gadgets.slice(0, MOST_GADGETS_LISTED);
+      fill(menu, h("option", { value: "" }, `Go to one of ${listed.length < gadgets.length ? "the first " : ""}${digits(listed.length)} gadgets…`),
+        ...listed.map((gadget, i) => h("option", { value: i }, `${gadget.name}, column ${digits(gadget.col)}`)));
+      cut.textContent = a.more ? `Only the first ${digits(gadgets.length)} gadgets are outlined and named.` : "";
       explain(undefined);
       const verdict = { pass: "✓ The audit passes. ", fail: "✕ The audit fails. " }[/** @type {string} */ (a.audit)] ?? "The audit is undecided. ";
       fill(audit, a.audit && h("p", {}, h("b", {}, verdict), a.reason), a.checked && h("ul", {}, ...a.checked.map((/** @type {string} */ line) => h("li", {}, line))));
@@ -113,11 +119,11 @@ export const reduce = {
         tabs(page, "kind", "Reduction", { "3partition": "3-Partition → Puyo", sat: "SAT → Mines", uqsat: "∃∃!SAT → Clues", g3: "G3 → Quixo" }, {
           resets: (kind) => ({ ...resets, witness: "", instance: KINDS[kind].example }),
         }).element,
-        result.element, task.status, viewport.element, h("div", { class: "explorer" }, role, viewport.buttons), player.element, task.receipt,
+        result.element, task.status, explorer, task.receipt,
       ],
       side: [
         section("Source", about, instanceField.element, colorsField.element, paperField.element, witnessField.element),
-        section("Board", menu, checkField(page, "audit", "Audit it by the game's rules", { resets }).element, audit),
+        section("Board", menu, cut, checkField(page, "audit", "Audit it by the game's rules", { resets }).element, audit),
         section("Examples", examples(page, {
           "The slides' field": {},
           "A wrong partition": { witness: "5 5 5 / 5 6 6 / 6 6 6 / 7 7 7 / 7 8 9" },
@@ -135,10 +141,12 @@ export const reduce = {
           ...toggle("paper", kind === "uqsat" && s.paper), ...(s.witness.trim() ? flag("forward", s.witness) : ["--solve"]), ...toggle("audit", s.audit)]);
         if (!reply) return;
         const a = reply.answer;
+        explorer.hidden = !a.board;
         if (!a.board) return result.say("Not built");
         if (a !== shown) load(a, kind);
         const [first, ...rest] = reply.text.split("\n");
-        result.say(first.replace(/\.$/, ""), [a.outcome !== first && a.outcome, rest.find((line) => line.startsWith("Built"))].filter(Boolean).join(" "));
+        const [verdict, aside] = first.replace(/\.$/, "").split(/(?<=\w)\. (.*)/);
+        result.say(verdict, [aside && `${aside}.`, a.outcome !== first && a.outcome, rest.find((line) => line.startsWith("Built"))].filter(Boolean).join(" "));
         const [x, y, size] = s.camera.split(",").map(Number);
         loading = true;
         if ([x, y, size].every(Number.isFinite)) viewport.camera.moveTo({ x, y, size });

@@ -8,7 +8,7 @@ import { choiceField, examples, tabs, textField } from "../lib/fields.js";
 import { Grid, sample } from "../lib/grid.js";
 import { jewelLook } from "../lib/looks.js";
 import { Task } from "../lib/task.js";
-import { count, flag, toggle, whole } from "../lib/text.js";
+import { capital, count, flag, toggle, whole } from "../lib/text.js";
 
 /** @typedef {import("../lib/page.js").State} State */
 /** @typedef {{row: number, col: number}} Place its row counts from the floor */
@@ -28,7 +28,7 @@ const anyOf = (things) => things[Math.floor(Math.random() * things.length)];
 export const wells = {
   name: "wells",
   title: "Columns and Panic Bomber",
-  tab: "Wells",
+  tab: "Columns & Panic",
   rules: "A dealer picks a piece of three colours, and the player drops it into a well: a column in Columns, an L in Panic Bomber. Three of a colour in a line vanish, across, down or aslant. The player wants to last for ever; the dealer wants the well to overflow.",
   defaults: { mode: "deal", game: "columns", colors: "3", layout: "paper", lanes: "", width: "3", height: "4", dealer: "strategy", ...NEW_GAME },
 
@@ -42,6 +42,7 @@ export const wells = {
   mount(page) {
     const resets = NEW_GAME;
     const colorsField = textField(page, "colors", "Colours", { flag: "colors", range: [1, 26], resets });
+    const widthField = textField(page, "width", "Width", { flag: "width", range: [1, MOST_WIDTH], resets });
     const lanesField = textField(page, "lanes", "Lanes, from the left", { flag: "lanes", resets, placeholder: "ABC - BC AC AB" });
     const [proof, task, result] = [new Task(page, { input: colorsField }), new Task(page, { film: true }), headline()];
     const [laneLabels, pieces, news] = [h("div", { class: "lanes" }), h("div", { class: "deck" }), h("p", { class: "news", "aria-live": "polite" })];
@@ -51,10 +52,11 @@ export const wells = {
     let moment = { columns: [] };
     /** The well, and the piece to place, that the next turn starts from. @type {{well: string, piece?: string} | undefined} */
     let next;
-    let [ceiling, rows, animate, randomLeft] = [0, 0, false, 0];
+    let [ceiling, rows, animate, randomLeft, layoutShown, settingShown] = [0, 0, false, 0, "", ""];
 
     function draw() {
       const { columns, landed = [], popping = [] } = moment;
+      table.hidden = false;
       const ghost = (next && dropper.aimed()?.cells) || [];
       const laneOf = columns.map((_, c) => lanes.findIndex((lane) => c + 1 >= lane.col && c + 1 < lane.col + lane.width));
       grid.draw(rows, columns.length, (r, c) => {
@@ -117,21 +119,23 @@ export const wells = {
 
     /** The user deals. @param {State} s */
     async function againstStrategy(s) {
+      if (s.layout === "own" && !s.lanes.trim()) return proof.refuse(lanesField, "list each lane's colours, with “-” for an empty column");
       const layout = ["--colors", s.colors, ...toggle("paper", s.layout === "paper"), ...flag("lanes", s.layout === "own" ? s.lanes : "")];
       const strategy = (await proof.run([s.game, "strategy", ...layout]))?.answer;
       if (!strategy) return;
-      lanes = strategy.lanes ?? [];
+      [lanes, layoutShown] = [strategy.lanes ?? [], strategy.layout ?? layoutShown];
+      dealing.hidden = !strategy.valid || lanes.length === 0;
       fill(laneLabels, ...lanes.map((lane) => h("span", { "--span": lane.width, title: lane.name }, lane.pieces.length > 0 ? lane.colors.join("") : "")));
       fill(pieces, ...lanes.filter((lane) => strategy.valid && lane.pieces.length > 0).slice(0, MOST_LANES_LISTED).map((lane) =>
         h("div", { class: "row" }, h("span", { class: "label" }, `Lane ${lane.colors.join("")}`),
           ...lane.pieces.filter((piece) => lanes.find((l) => l.pieces.includes(piece)) === lane).map((piece) => button(jewels(piece), () => deal(piece), { "aria-label": `Deal ${piece}`, "data-key": piece })))));
       ceiling = Math.max(0, ...lanes.map((lane) => lane.height));
-      if (!strategy.valid || lanes.length === 0) {
-        task.clear();
+      if (dealing.hidden) {
+        news.textContent = "";
         [moment, rows] = [{ columns: lanes.flatMap((lane) => Array.from({ length: lane.width }, () => [])) }, ceiling + HEADROOM];
         draw();
         if (strategy.fault) proof.blame(lanesField, strategy.fault);
-        result.say(strategy.fault ? "This layout proves nothing" : strategy.valid ? `The player lasts for ever at width ${strategy.width}` : "Not proved", strategy.fault?.message);
+        result.say(strategy.fault ? "This layout proves nothing" : strategy.valid ? `The player lasts for ever at width ${strategy.width}` : "Not proved", strategy.fault && `${capital(strategy.fault.message)}.`);
         return;
       }
       result.say(`The player lasts for ever at width ${strategy.width}`, `With ${count(strategy.colors, "colour")}, no column ever stays higher than ${strategy.height}: each piece has a lane of its own kind. Try to break it.`);
@@ -148,13 +152,16 @@ export const wells = {
     async function againstDealer(s) {
       [lanes, ceiling] = [[], whole(s.height, 0, Infinity)];
       fill(laneLabels);
+      const width = whole(s.width, 1, MOST_WIDTH);
+      if (String(width) !== s.width) return proof.refuse(widthField, `it must be a whole number from 1 to ${MOST_WIDTH}`);
       const size = ["--colors", s.colors, ...flag("height", s.height)];
       let verdict;
       if (s.dealer !== "strategy") proof.clear();
-      else if (!(verdict = (await proof.run([s.game, ...(s.height ? ["solve", ...size] : ["dealer"]), "--width", s.width]))?.answer)?.complete) return;
+      else verdict = (await proof.run([s.game, ...(s.height ? ["solve", ...size] : ["dealer"]), "--width", s.width]))?.answer;
+      if (s.dealer === "strategy" && !verdict?.complete) return verdict && result.say("Not decided", "A greedy or random dealer needs no search.");
       // A well that the player can hold has no winning dealer, so a greedy one stands in.
       const dealer = verdict?.winner === "player" ? "greedy" : s.dealer;
-      const well = s.well || "|".repeat(whole(s.width, 2, MOST_WIDTH) - 1);
+      const well = s.well || "|".repeat(width - 1) || ".";
       const answer = (await task.run([s.game, "deal", well, ...size, ...flag("dealer", dealer === "strategy" ? "" : dealer), ...flag("piece", s.piece), ...flag("move", s.move)]))?.answer;
       if (!answer?.columns) return;
       const forecast = answer.within ? `The dealer wins within ${count(answer.within, "piece")}, whatever you do.`
@@ -176,18 +183,24 @@ export const wells = {
       page.set(NEW_GAME);
     });
     const dealing = h("div", {}, h("div", { class: "row centred" }, button("Deal at random", randomly(1), { class: "primary" }), button(`Deal ${RANDOM_RUN}`, randomly(RANDOM_RUN))), pieces);
-    const strategyFields = h("div", {}, choiceField(page, "layout", "The player's lanes", { paper: "The paper's", best: "Narrowest", own: "My own" }, { resets }).element, lanesField.element);
+    const strategyFields = h("div", {}, choiceField(page, "layout", "The player's lanes", { paper: "The paper's", best: "Narrowest", own: "My own" }, {
+      flag: "paper", resets: () => ({ ...resets, lanes: layoutShown }),
+    }).element, lanesField.element);
     const dealerFields = h("div", {},
-      row(textField(page, "width", "Width", { flag: "width", range: [2, MOST_WIDTH], resets }).element, textField(page, "height", "Height", { flag: "height", range: [1, 99], resets, placeholder: "any" }).element),
+      row(widthField.element, textField(page, "height", "Height", { flag: "height", range: [1, 99], resets, placeholder: "any" }).element),
       choiceField(page, "dealer", "The dealer", { strategy: "Perfect", greedy: "Greedy", random: "Random" }, { flag: "dealer", resets }).element);
+
+    const table = h("div", { class: "gallery" }, grid.element, news, dealing, dropper.element);
+    /** The paper's lanes for Panic Bomber are for two colours. @param {string} game */
+    const resetGame = (game) => ({ ...resets, colors: game === "panic" && page.state.mode !== "play" && page.state.layout === "paper" ? "2" : page.state.colors });
 
     return {
       stage: [
         tabs(page, "mode", "Your side", { deal: "You deal", play: "You play" }, { resets }).element, result.element, proof.status, task.status,
-        grid.element, news, dealing, dropper.element, proof.receipt, task.receipt,
+        table, proof.receipt, task.receipt,
       ],
       side: [
-        section("Game", choiceField(page, "game", "Rules", { columns: "Columns", panic: "Panic Bomber" }, { resets }).element, row(colorsField.element), strategyFields, dealerFields, row(again)),
+        section("Game", choiceField(page, "game", "Rules", { columns: "Columns", panic: "Panic Bomber" }, { resets: resetGame }).element, row(colorsField.element), strategyFields, dealerFields, row(again)),
         section("Examples", examples(page, {
           "The paper's lanes": {},
           "Four colours": { colors: "4" },
@@ -203,6 +216,12 @@ export const wells = {
         lanesField.element.hidden = s.layout !== "own";
         grid.element.classList.toggle("round", s.game === "panic");
         if (!animate) randomLeft = 0;
+        const setting = JSON.stringify({ ...s, ...NEW_GAME });
+        if (setting !== settingShown) {
+          // The old game must not stand beside a new proof, which may take long or fail.
+          task.clear();
+          [settingShown, table.hidden] = [setting, true];
+        }
         next = undefined;
         dropper.offer([]);
         await (playing ? againstDealer : againstStrategy)({ ...s, game: s.game === "panic" ? "panic" : "columns" });

@@ -17,7 +17,7 @@ const [MOST_SIDE, PAD_SIDE, MOST_SHAPES_SHOWN] = [30, 5, 24];
  * A grid whose cells flip between two symbols. A drag spreads the first flip.
  * @param {string} kind @param {string} label @param {string} symbols @param {(rows: string[]) => void} done
  */
-function flipper(kind, label, symbols, done) {
+function flipper(kind, label, symbols, done, begin = () => {}) {
   /** @type {string[]} */
   let rows = [];
   let ink = "";
@@ -29,6 +29,7 @@ function flipper(kind, label, symbols, done) {
   const drag = (/** @type {number} */ r, /** @type {number} */ c) => rows[r][c] !== " " && show(withCell(rows, r, c, ink));
   const grid = new Grid(`packing ${kind}`, label, {
     press(r, c) {
+      begin();
       ink = symbols[rows[r][c] === symbols[0] ? 1 : 0];
       drag(r, c);
     },
@@ -46,7 +47,7 @@ export function frameEditor(page) {
     const size = `${rows.length}x${stride(rows) - 1}${layers > 1 ? `x${layers}` : ""}`;
     page.set({ frame: rows.join("").includes("#") ? stack(rows).join("\n") : size, packing: "", index: "0", size: "" });
   };
-  const grid = flipper("outline", "The frame", ".#", commit);
+  const grid = flipper("outline", "The frame", ".#", commit, () => page.interrupt());
   const height = stepper("Rows", 1, MOST_SIDE, (n) => commit(Array.from({ length: n }, (_, r) => grid.rows()[r] ?? grid.rows()[0].replaceAll("#", "."))));
   const width = stepper("Columns", 1, MOST_SIDE, (n) => commit(grid.rows().map((line) => line.split(" ").map((part) => part.padEnd(n, ".").slice(0, n)).join(" "))));
   const element = h("div", { class: "pair", hidden: true }, h("div", {}, height.element, width.element), h("div", {}, grid.element, hint("Click cells to cut them out.")));

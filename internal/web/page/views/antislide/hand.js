@@ -11,6 +11,8 @@ import { picture } from "./gallery.js";
 
 /** @type {Record<string, string>} */
 const ARROWS = { up: "↑", down: "↓", left: "←", right: "→", below: "⊗", above: "⊙" };
+/** How far ahead a cell is in each direction. An arrow goes on the foremost cell that has none. @type {Record<string, (spot: Spot) => number>} */
+const LEADS = { up: (s) => -s.row, down: (s) => s.row, left: (s) => -s.col, right: (s) => s.col, below: () => 0, above: () => 0 };
 const MOST_SHAPES_OFFERED = 40;
 
 /** @param {import("../../lib/page.js").Page} page */
@@ -21,7 +23,7 @@ export function hand(page) {
   let shapes = [];
   /** @type {Spot | undefined} */
   let pointed;
-  /** The ways in which each cell's piece slides, and whether the cell is its first. @type {Map<string, {ways: string[], first: boolean}>} */
+  /** The ways in which each cell's piece slides, and the arrows that the cell shows. @type {Map<string, {ways: string[], arrows: string}>} */
   let sliding = new Map();
   let [chosen, turn] = [0, 0];
   const tray = h("div", { class: "row centred tray" });
@@ -37,7 +39,7 @@ export function hand(page) {
       const [look, slide] = [packingLook(withGhost, row, col), sliding.get(`${row},${col}`)];
       if (withGhost[row][col] === "+") return { kind: `${look.kind} ghost`, label: "empty" };
       if (!slide) return look;
-      return { ...look, kind: `${look.kind} slides ${slide.ways[0]}`, text: slide.first ? slide.ways.map((way) => ARROWS[way]).join("") : "", label: `${look.label}, slides ${slide.ways.join(" and ")}` };
+      return { ...look, kind: `${look.kind} slides ${slide.ways[0]}`, text: slide.arrows, label: `${look.label}, slides ${slide.ways.join(" and ")}` };
     });
     for (const animation of grid.element.getAnimations({ subtree: true })) animation.startTime = 0;
   }
@@ -97,16 +99,23 @@ export function hand(page) {
     },
     /** Returns how many pieces slide. @param {Slide[]} slides */
     showSlides(slides) {
+      const moving = new Set();
       for (const { direction, pieces } of slides) {
         for (const { row, col, layer } of pieces) {
-          pieceAt(rows, { row: row - 1, col: (layer - 1) * stride(rows) + col - 1 }).forEach((spot, i) => {
+          const spots = pieceAt(rows, { row: row - 1, col: (layer - 1) * stride(rows) + col - 1 });
+          const cells = spots.sort((a, b) => LEADS[direction](b) - LEADS[direction](a)).map((spot) => {
             const key = `${spot.row},${spot.col}`;
-            sliding.set(key, { ways: [...(sliding.get(key)?.ways ?? []), direction], first: i === 0 });
+            const cell = sliding.get(key) ?? { ways: [], arrows: "" };
+            sliding.set(key, cell);
+            cell.ways.push(direction);
+            return cell;
           });
+          (cells.find((cell) => !cell.arrows) ?? cells[0]).arrows += ARROWS[direction];
+          moving.add(`${row},${col},${layer}`);
         }
       }
       draw();
-      return [...sliding.values()].filter((cell) => cell.first).length;
+      return moving.size;
     },
   };
 }

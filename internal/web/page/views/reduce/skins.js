@@ -1,7 +1,7 @@
 // How the cells of a built board are painted on a canvas, in the page's theme.
 
 import { h } from "../../lib/dom.js";
-import { puyoColour } from "../../lib/looks.js";
+import { hueName } from "../../lib/grid.js";
 import { CHANGED } from "./replay.js";
 
 /** @typedef {{ground?: string, disc?: string, radius?: number, text?: string, ink?: string}} Paint its colours name CSS variables */
@@ -10,7 +10,7 @@ import { CHANGED } from "./replay.js";
 /** @type {Style} */
 export function puyoStyle(symbol) {
   if (symbol === ".") return {};
-  return symbol === "#" ? { disc: "faint", radius: 0.3 } : { disc: puyoColour(symbol), radius: 0.47, text: symbol, ink: "on-colour" };
+  return symbol === "#" ? { disc: "faint", radius: 0.3 } : { disc: hueName(parseInt(symbol, 36) - 10), radius: 0.47, text: symbol, ink: "on-colour" };
 }
 
 /** The mines that only fill the space are faint, so that the circuit stands out. @type {Style} */
