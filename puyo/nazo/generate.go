@@ -7,7 +7,7 @@ package nazo
 // word on every puzzle, so the heuristics can only cost time.
 //
 // Attempt i draws from its own random stream, and effort is counted in the
-// solver's polls, never in time. So the outcome depends on the seed alone.
+// solver's units of work, never in time. So the outcome depends on the seed alone.
 
 import (
 	"context"
@@ -39,12 +39,13 @@ type Recipe struct {
 	Effort int
 }
 
-// Amounts of work, in polls of the solver.
+// Amounts of work, in the solver's units.
 const (
-	workPerPuzzle  = 4_000_000
-	workPerAttempt = 60_000 // for up to four pairs; it grows with each further one
-	workPerSolve   = 30     // besides its polls
-	workPerChange  = 1
+	workPerPuzzle  = 160_000_000 // whatever its length
+	workPerAttempt = 2_500_000   // for up to four pairs; it grows with each further one
+	leastAttempts  = 4           // that the work for a puzzle pays for
+	workPerSolve   = 1200        // besides its search
+	workPerChange  = 40
 )
 
 const (
@@ -64,7 +65,7 @@ func Generate(ctx context.Context, r Recipe, opts tsume.Options) ([]puyo.Puzzle,
 	threads := budget.Threads(opts)
 	memory := budget.New(opts)
 	each := tsume.Options{Threads: 1, Memory: max(memory.Left()/2/int64(threads), 1)}
-	allowance := workPerPuzzle * int64(max(r.Effort, 1)) * int64(max(1, r.Length-4))
+	allowance := workPerPuzzle * int64(max(r.Effort, 1))
 	var puzzles []puyo.Puzzle
 	seen, spent := map[string]bool{}, int64(0)
 	for first := uint64(0); ; first += uint64(threads) {
@@ -93,8 +94,8 @@ func Generate(ctx context.Context, r Recipe, opts tsume.Options) ([]puyo.Puzzle,
 			case spent > allowance && len(puzzles) > 0:
 				return puzzles, fmt.Errorf("%w: no further puzzle was found", tsume.ErrLimit)
 			case spent > allowance:
-				return nil, &tsume.InputError{Message: fmt.Sprintf("no puzzle of length %d with one solution was found for '%v', and there may be none; "+
-					"try fewer pairs, a harder goal or more effort", r.Length, r.Goal)}
+				return nil, &tsume.InputError{Message: fmt.Sprintf("no puzzle of length %d with one solution was found for '%v' within the bound on the work, and there may be none: "+
+					"the more pairs a goal leaves to spare, the more solutions it has; try fewer pairs, a harder goal or more effort", r.Length, r.Goal)}
 			}
 		}
 		budget.Report(opts, "generating", int64(len(puzzles)), int64(max(r.Count, 1)))
@@ -152,11 +153,7 @@ type attempt struct {
 }
 
 func (a *attempt) allowance() int64 {
-	allowance := int64(workPerAttempt) * int64(max(a.Effort, 1))
-	for range min(a.Length, 8) - 4 {
-		allowance *= 4
-	}
-	return allowance
+	return min(workPerAttempt<<(2*max(a.Length-4, 0)), int64(workPerPuzzle/leastAttempts)) * int64(max(a.Effort, 1))
 }
 
 func (a *attempt) run(ctx context.Context) error {
@@ -199,7 +196,7 @@ func (a *attempt) consider(ctx context.Context, p puyo.Puzzle, most int) error {
 	}
 	plan := search.Plan{Query: puyo.Query{Limit: most, Stop: true}, MaxWork: max(a.allowance()-a.work, 1)}
 	result, err := solve(ctx, p, plan, a.opts)
-	a.work += workPerSolve + result.Work + int64(len(result.List))/16
+	a.work += workPerSolve + result.Work + 2*int64(len(result.List))
 	if result.Work > plan.MaxWork {
 		return nil
 	}
@@ -225,7 +222,7 @@ func (a *attempt) isPromising(p puyo.Puzzle) bool {
 		wins := z.isSolution(a.solutions[i], &a.trace)
 		survives, dies = survives || wins && len(a.solutions[i]) == a.Length, dies || !wins
 	}
-	a.work += int64(min(len(a.solutions), sample)) / 8
+	a.work += workPerChain * int64(a.Length*min(len(a.solutions), sample))
 	return survives && dies
 }
 

@@ -62,7 +62,7 @@ func TestImpossibleRecipesAreRefused(t *testing.T) {
 		recipe(t, 0, 4, "chain = 2"), recipe(t, 3, 4, ""), recipe(t, 3, 1, "puyos red = 4 and clear blue"), recipe(t, 3, 4, "chain >= 0"),
 	}
 	if testenv.IsLong() {
-		recipes = append(recipes, recipe(t, 2, 1, "chain = 19")) // only the effort's end shows this
+		recipes = append(recipes, recipe(t, 2, 1, "chain = 19"), recipe(t, 10, 4, "chain = 2")) // only the effort's end shows these
 	}
 	for _, r := range recipes {
 		_, err := nazo.Generate(t.Context(), r, tsume.Options{})

@@ -38,7 +38,7 @@ func (a *attempt) plant() (puyo.Puzzle, bool) {
 		if tries == triesPerScript*len(script)/4+triesPerStep {
 			return puyo.Puzzle{}, false
 		}
-		a.work++
+		a.work += workPerChange
 		if f, ok := a.unpop(fields[len(fields)-1], script[len(script)-len(fields)]); ok {
 			fields, failed = append(fields, f), 0
 		} else if failed++; failed == triesPerStep {
@@ -46,7 +46,7 @@ func (a *attempt) plant() (puyo.Puzzle, bool) {
 		}
 	}
 	for range triesToLift {
-		a.work++
+		a.work += workPerChange * int64(1+a.Length/2)
 		if p, moves := a.lift(fields[len(script)]); moves != nil && a.isSound(p) && compile(p).isSolution(moves, &a.trace) {
 			return p, true
 		}

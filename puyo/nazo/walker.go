@@ -16,6 +16,14 @@ import (
 	"github.com/tsume/tsume/puyo/internal/search"
 )
 
+// Work is counted in units of about 25 ns, so that a bound on it is one on time
+// that every machine agrees on.
+const (
+	workPerNode   = 1
+	workPerChain  = 2
+	workPerLookUp = 8
+)
+
 // A node is a position before a turn, in a game that is neither won nor lost.
 type node struct {
 	field   puyobits.Field
@@ -77,7 +85,7 @@ func (w *walker) visit(i int) search.Count {
 	if t.pairsLeft < 2 && !w.task.AtShardCut(i) {
 		return w.expand(i)
 	}
-	if w.task.Poll() {
+	if w.task.Spend(workPerLookUp); w.task.Poll() {
 		return search.Count{}
 	}
 	key := keyOf(&n.field, n.tally, i)
@@ -115,6 +123,7 @@ func (w *walker) announce(i int, quiet puyobits.Moves) {
 }
 
 func (w *walker) expand(i int) (count search.Count) {
+	w.task.Spend(workPerNode)
 	t, n := &w.turns[i], &w.nodes[i]
 	if t.pair == nil {
 		f := n.field
@@ -192,6 +201,7 @@ func (w *walker) choices(t *turn) puyobits.Moves {
 // afterChain returns the number of solutions that go through turn i, whose chain
 // is in the trace.
 func (w *walker) afterChain(i, steps, pairs int) search.Count {
+	w.task.Spend(workPerChain)
 	tally := w.goal.after(w.nodes[i].tally, &w.trace, steps)
 	if w.goal.met(&w.trace, steps, tally) {
 		return w.task.Win(i, pairs)

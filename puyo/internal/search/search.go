@@ -39,7 +39,7 @@ type Plan struct {
 	Choices []int
 	// ShardTurn is the number of pieces after which positions are dealt to shards.
 	ShardTurn int
-	// MaxWork, if not zero, is how often the tasks may poll before the search
+	// MaxWork, if not zero, is how much the tasks may spend before the search
 	// stops at its limit. The search must then have one thread.
 	MaxWork int64
 	// NewWalker returns a function that searches tasks, for one goroutine.
@@ -65,7 +65,7 @@ func ShardTurn(pieces []puyo.Piece) int {
 	return 1
 }
 
-// A Result is the answer of a search, and its cost in polls.
+// A Result is the answer of a search, and what its tasks spent.
 type Result struct {
 	puyo.Solutions
 	Work int64

@@ -73,9 +73,12 @@ func (t *Task) Needs(known Count) bool { return t.room > 0 && known != Count{} }
 // by then is only a lower bound.
 func (t *Task) Halted() bool { return t.full || t.number > t.run.cutoff.Load() }
 
-// Poll is Halted, and books one unit of work.
+// Spend books work, in units of the walker's choice.
+func (t *Task) Spend(work int64) { t.work += work }
+
+// Poll is Halted, after it has checked the work against [Plan.MaxWork].
 func (t *Task) Poll() bool {
-	if t.work++; t.work > t.maxWork {
+	if t.work > t.maxWork {
 		t.overworked()
 	}
 	return t.Halted()
