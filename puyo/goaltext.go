@@ -57,16 +57,17 @@ var measureForm = sync.OnceValue(func() *regexp.Regexp {
 
 // ParseGoal reads a goal: a measure, an optional class, "=" or ">=" and a
 // number; or "clear" and a class; or both, joined by "and". A class that is left
-// out is "all". Empty text gives the zero Goal.
+// out is "all". Japanese labels, such as "5連鎖以上する", are read too. Empty text
+// gives the zero Goal.
 func ParseGoal(text string) (Goal, error) {
-	spelling := strings.NewReplacer("colour", "color", "≥", ">=", "≧", ">=", "&", " and ")
+	spelling := strings.NewReplacer("colour", "color", "≥", ">=", "≧", ">=", "&", " and ", "＆", " and ", "all clear", "clear all")
 	s := strings.Join(strings.Fields(spelling.Replace(strings.ToLower(text))), " ")
 	var g Goal
 	if s == "" {
 		return g, nil
 	}
 	for part := range strings.SplitSeq(s, " and ") {
-		if err := g.parsePart(part); err != nil {
+		if err := g.parsePart(translateLabel(part)); err != nil {
 			return Goal{}, fmt.Errorf("goal %.60q: %w", text, err)
 		}
 	}

@@ -23,6 +23,21 @@ func TestEveryGoalRoundTrips(t *testing.T) {
 	}
 }
 
+func TestGoalsInOtherWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"All clear": "clear all", "全消し": "clear all", "おじゃまぷよ全て消す": "clear garbage", "5連鎖": "chain = 5",
+		"ちょうど2連鎖するべし": "chain = 2", "3連鎖以上する＆色ぷよ全て消す": "chain >= 3 and clear colored",
+		"3色消す": "total colors = 3", "累計3色以上消すべし": "total colors >= 3", "2色同時に消す": "colors = 2",
+		"赤ぷよ8個消す": "total puyos red = 8", "ぷよ累計ちょうど8個消す": "total puyos all = 8", "青ぷよ8個以上同時に消す": "puyos blue >= 8",
+		"緑ぷよ2箇所同時に消す": "groups green = 2", "ぷよ2箇所以上で同時に消す": "groups all >= 2", "黄ぷよ6連結で消す": "size yellow = 6",
+		"白ぷよ全て消す": "", "赤ぷよ2連鎖する": "", "ちょうど2連鎖以上する": "", "累計2連鎖する": "", "2連鎖以下": "",
+	} {
+		if got, err := puyo.ParseGoal(text); got.String() != want || (err != nil) != (want == "") {
+			t.Errorf("%s reads as %q, %v; want %q", text, got, err, want)
+		}
+	}
+}
+
 func TestSampleFileOpens(t *testing.T) {
 	data, err := os.ReadFile("testdata/puzzle.txt")
 	if err != nil {

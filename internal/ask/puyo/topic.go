@@ -87,6 +87,9 @@ func (i input) readStart(env question.Env) (source, error) {
 	if len(s.Moves) > 0 {
 		env.Notify("the input's moves are not used: the search starts from its first pair")
 	}
+	if err == nil && len(s.Pieces) == 0 && s.Goal != (puyo.Goal{}) {
+		env.Notify("the puzzle has no pairs to play; give some, as in --pairs 'RG BY'")
+	}
 	s.Moves = nil
 	return s, err
 }
