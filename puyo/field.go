@@ -100,8 +100,8 @@ func settle(column []Cell) []Cell {
 	return slices.DeleteFunc(column, func(c Cell) bool { return c == Empty })
 }
 
-// Floating returns the place of a puyo with an empty cell under it, if there is one.
-func (f Field) Floating() (Pos, bool) {
+// floating returns the place of a puyo with an empty cell under it, if there is one.
+func (f Field) floating() (Pos, bool) {
 	for x, column := range f {
 		for y := 1; y < len(column); y++ {
 			if column[y] != Empty && column[y-1] == Empty {

@@ -45,7 +45,7 @@ func (p Puzzle) Check() error {
 	if err := p.CheckForm(); err != nil {
 		return err
 	}
-	if at, found := p.Field.Floating(); found && p.Rules == Tsu {
+	if at, found := p.Field.floating(); found && p.Rules == Tsu {
 		return &PlayError{Move: -1, Cell: at, Message: fmt.Sprintf(
 			"the puyo in column %d, row %d floats; under the tsu rules every puyo rests on another or on the floor", at.X+1, at.Y+1)}
 	}

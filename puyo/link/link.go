@@ -18,8 +18,8 @@ import (
 	"github.com/tsume/tsume/puyo"
 )
 
-// MaxBytes is the length of the longest link that is read or written.
-const MaxBytes = 1 << 16
+// maxBytes is the length of the longest link that is read or written.
+const maxBytes = 1 << 16
 
 // Parse reads a link of Ishikawa Puyo, puyop.com, pon2 or Puyo Nexus, or else a
 // puzzle file. The puzzle passes [puyo.Puzzle.CheckForm].
@@ -35,7 +35,7 @@ var looksLikeLink = sync.OnceValue(func() *regexp.Regexp {
 // ParseSource is to [Parse] what [puyo.ParseSource] is to [puyo.Parse]. A link
 // names no rules, and may have a title on the line before it.
 func ParseSource(data []byte, rules puyo.Rules, overrides map[string]string) (puyo.Source, error) {
-	if len(data) > 4*MaxBytes && !looksLikeLink().Match(data[:MaxBytes]) {
+	if len(data) > 4*maxBytes && !looksLikeLink().Match(data[:maxBytes]) {
 		return puyo.ParseSource(data, rules, overrides)
 	}
 	lines, err := textin.Lines(data)
@@ -88,8 +88,8 @@ type reader struct {
 }
 
 func (r *reader) read(link textin.Line) error {
-	if len(link.Text) > MaxBytes {
-		return link.Errorf("the link is longer than the limit of %d characters", MaxBytes)
+	if len(link.Text) > maxBytes {
+		return link.Errorf("the link is longer than the limit of %d characters", maxBytes)
 	}
 	link = link.Trim()
 	link.Text = strings.TrimRight(link.Text, ",\t ") // as a spreadsheet pads it
@@ -276,8 +276,8 @@ func write(p puyo.Puzzle, site string, text func() (string, error)) (string, err
 		return "", err
 	}
 	link, err := text()
-	if err == nil && len(link) > MaxBytes {
-		err = fmt.Errorf("more than %d characters", MaxBytes)
+	if err == nil && len(link) > maxBytes {
+		err = fmt.Errorf("more than %d characters", maxBytes)
 	}
 	if err != nil {
 		return "", textin.Errorf("%s link cannot hold %v", site, err)

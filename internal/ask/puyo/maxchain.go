@@ -33,6 +33,11 @@ moves, the search starts from their chain.`,
 			if err != nil {
 				return question.Answer{}, err
 			}
+			if len(s.Moves) > 0 {
+				if err := reserveRecord(env, s.Puzzle); err != nil {
+					return s.answer(), err
+				}
+			}
 			s.Goal = puyo.Goal{}
 			c := chainAnswer{Puzzle: s.Puzzle, k: *k}
 			if *k < 0 {

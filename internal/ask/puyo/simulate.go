@@ -27,7 +27,7 @@ and the satellite's). Frame 0 of the figure is the start.`,
 			if err != nil {
 				return question.Answer{}, err
 			}
-			if err := budget.New(env.Options).Reserve(recordBytes(s.Puzzle), "the record of the play"); err != nil {
+			if err := reserveRecord(env, s.Puzzle); err != nil {
 				return s.answer(), err
 			}
 			sim, err := simulate(ctx, s.Puzzle)
@@ -41,8 +41,8 @@ and the satellite's). Frame 0 of the figure is the start.`,
 	},
 }
 
-// recordBytes estimates the memory of a simulation with its text and JSON.
-func recordBytes(p puyo.Puzzle) int64 {
+// reserveRecord fails unless a simulation, with its text and JSON, fits the memory budget.
+func reserveRecord(env question.Env, p puyo.Puzzle) error {
 	const perCell, perMovingPuyo = 24, 400
 	cells, moving := len(p.Field)*p.Field.Height(), 2*len(p.Moves)
 	for _, column := range p.Field {
@@ -57,7 +57,7 @@ func recordBytes(p puyo.Puzzle) int64 {
 			moving += amount
 		}
 	}
-	return perCell*int64(cells) + perMovingPuyo*int64(moving)
+	return budget.New(env.Options).Reserve(perCell*int64(cells)+perMovingPuyo*int64(moving), "the record of the play")
 }
 
 // pointsPerGarbage is the score that sends one garbage puyo to an opponent.

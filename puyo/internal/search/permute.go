@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -67,7 +66,7 @@ func solveAll(ctx context.Context, p puyo.Puzzle, orders []puyo.Order, solve Sol
 			q.Pieces = orders[i].Pieces
 			s, err := solve(ctx, q, puyo.Query{Limit: 1, Stop: true}, each)
 			if err != nil {
-				return fmt.Errorf("solving an order: %w", err)
+				return err
 			}
 			if len(s.List) == 1 && !s.More {
 				orders[i].Solution = s.List[0]
