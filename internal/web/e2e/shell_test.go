@@ -83,8 +83,10 @@ func TestUsersTextStaysText(t *testing.T) {
 	p.counts("main img:not([src^=blob])", 0)
 }
 
+// endless is a view whose count outlasts any test.
+const endless = "antislide?mode=count&frame=18x18&pieces=domino"
+
 func TestLongWorkStops(t *testing.T) {
-	const endless = "antislide?mode=count&frame=16x16&pieces=domino"
 	p := start(t, endless)
 	runs := func(n int) {
 		t.Helper()

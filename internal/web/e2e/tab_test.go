@@ -26,20 +26,20 @@ const (
 
 // A tab is a user at the page. Its test fails on any error or warning in its console.
 type tab struct {
-	*testing.T
+	testing.TB
 	ctx   context.Context
 	close func()
 }
 
 // open shows a view, such as "mines?board=1?", and waits for its answer.
-func open(t *testing.T, view string) tab {
+func open(t testing.TB, view string) tab {
 	t.Helper()
 	p := start(t, view)
 	p.settle()
 	return p
 }
 
-func start(t *testing.T, view string) tab {
+func start(t testing.TB, view string) tab {
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(browser)
 	// A page that hangs answers no call, so its tab is closed under it.
@@ -233,7 +233,7 @@ func (p tab) download(button, name string) string {
 }
 
 // running returns how many jobs the server is running.
-func running(t *testing.T) int {
+func running(t testing.TB) int {
 	t.Helper()
 	response, err := http.Get(site + "api/status")
 	if err != nil {

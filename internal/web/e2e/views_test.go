@@ -11,7 +11,7 @@ import (
 )
 
 // verify has the binary check a certificate that the page saved.
-func verify(t *testing.T, path string) {
+func verify(t testing.TB, path string) {
 	t.Helper()
 	if out, err := exec.Command(binary, "verify", path).CombinedOutput(); err != nil {
 		t.Errorf("%v: %s", err, out)
@@ -266,11 +266,23 @@ func TestReductions(t *testing.T) {
 	p.press("Step forward")
 	p.sees(".player", "Columns 1 to")
 	p.enter("witness", "a=0 b=0")
-	p.sees(".receipt", "--forward")
+	p.says("The formula comes out false")
 	p.press("G3 → Quixo")
 	p.press("Audit it by the game's rules")
 	p.sees(".audit", "The audit passes")
 	p.saves("Download SVG", "reduce-g3.svg", "<svg")
+}
+
+// TestACutListOfGadgetsIsOwnedUpTo adds "more" to a small answer, since a real one is huge.
+func TestACutListOfGadgetsIsOwnedUpTo(t *testing.T) {
+	p := open(t, "")
+	eval[bool](p, `(() => {
+		const real = fetch;
+		window.fetch = async (...args) => new Response((await (await real(...args)).text()).replace('"gadgets":', '"more":true,"gadgets":'));
+		return true;
+	})()`)
+	p.press("Reductions")
+	p.sees(".side", "Only the first 65 gadgets")
 }
 
 // TestReplayEndsWhereTheRulesDo compares the page's replay of a witness, which knows

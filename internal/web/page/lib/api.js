@@ -6,7 +6,7 @@
 /** @typedef {{complete?: boolean, stopped?: string, format?: string, title?: string, notices?: string[], error?: Fault}} Common */
 /**
  * @template [T=any]
- * @typedef {{exit: number, answer: T & Common, text: string, files: Record<string, FileData>, seconds: number}} Reply
+ * @typedef {{exit: number, answer: T & Common, text: string, files: Record<string, FileData>, seconds: number, size: number}} Reply its size is in characters
  */
 /** @typedef {{job?: string, progress?: {stage: string, done: number, total: number}, notice?: string}} News */
 /** @typedef {{name: string, value: string, help: string}} Flag */
@@ -46,10 +46,10 @@ export async function ask(query, signal, hear) {
     const [rest, ...lines] = chunk.value.split("\n");
     pending += rest;
     for (const next of lines) {
-      const line = JSON.parse(pending);
+      const [line, size] = [JSON.parse(pending), pending.length];
       pending = next;
       if (line.error) throw new Error(line.error.message);
-      if ("exit" in line) reply = line;
+      if ("exit" in line) reply = { ...line, size };
       else hear(line);
     }
   }

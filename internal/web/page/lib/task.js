@@ -18,7 +18,7 @@ import { capital, commandLine, shellWords } from "./text.js";
 
 /** The latest complete replies, which make Back quick. @type {Map<string, Reply>} */
 const remembered = new Map();
-const REMEMBERED_REPLIES = 40;
+const [REMEMBERED_REPLIES, REMEMBERED_CHARACTERS] = [40, 2e6];
 
 /** A command line never wraps within a word of up to this length. */
 const UNBROKEN_CHARACTERS = 32;
@@ -117,7 +117,7 @@ export class Task {
     }
     this.#showReceipt(query, false);
     const { complete, stopped, notices = [] } = /** @type {import("./api.js").Common} */ (reply.answer);
-    if (complete) {
+    if (complete && reply.size + key.length <= REMEMBERED_CHARACTERS) {
       remembered.set(key, reply);
       if (remembered.size > REMEMBERED_REPLIES) remembered.delete([...remembered.keys()][0]);
     }
@@ -130,12 +130,14 @@ export class Task {
   async #perform(query) {
     const { signal } = this.#aborter;
     const [bar, stage] = [h("progress", { "aria-label": "Progress" }), h("span", {}, "Working…")];
+    const [clock, start] = [h("output", { "aria-hidden": "true" }), performance.now()];
+    const ticking = setInterval(() => (clock.value = `${Math.round((performance.now() - start) / 1000)} s`), 1000);
     /** @type {(job: string) => void} */
     let begun = () => {};
     /** @type {Promise<string>} */
     const job = new Promise((resolve) => (begun = resolve));
     // If the stop cannot be sent, the question's own request fails and says why.
-    this.#tell("working", bar, stage, button("Stop", () => job.then(stop).catch(() => {}), { class: "small stop" }));
+    this.#tell("working", bar, stage, clock, button("Stop", () => job.then(stop).catch(() => {}), { class: "small stop" }));
     try {
       const reply = await ask(query, signal, (news) => {
         if (news.job) begun(news.job);
@@ -150,6 +152,8 @@ export class Task {
       const lost = error instanceof TypeError || !(error instanceof Error);
       if (!signal.aborted) this.#tell("failed", lost ? "The server does not answer. Is “tsume serve” still running?" : `${capital(error.message)}.`, this.#again());
       return null;
+    } finally {
+      clearInterval(ticking);
     }
   }
 
@@ -177,7 +181,7 @@ export class Task {
     const elsewhere = fault.line && fault.file && fault.file !== ARGUMENT && fault.file !== named?.flag;
     const message = `${elsewhere ? `${fault.file}:${fault.line}:${fault.column ?? 1}: ` : ""}${fault.message.replace(`${ARGUMENT}: `, "")}`;
     if (field) this.#reject(field, elsewhere ? { message } : { ...fault, message });
-    else this.#tell("failed", capital(message));
+    else this.#tell("failed", elsewhere ? message : capital(message));
   }
 
   /** @param {Query} query @param {boolean} disabled */

@@ -188,6 +188,7 @@ export const mines = {
         const position = [inline(s.board), ...flag("mines", s.mines), ...Object.entries(SIGNS).flatMap(([key, sign]) => flag(key, s.board.includes(sign) ? s[key] : ""))];
         const args = ["mines", verb, ...position, ...toggle("ignore-flags", s.doubt), ...toggle("safe-clues", verb === "clues" && s.safe)];
         task.dropUnless(args);
+        source.clear();
 
         // The board shows at once; its answer may take long.
         const plain = (await reader.run(["mines", "convert", ...position, "--to", "text"]))?.answer;

@@ -105,7 +105,7 @@ export const quixo = {
       grid.draw(board.length, board.length, (r, c) => {
         const best = sorted.find((m) => isAt(m, r, c));
         const look = cubeLook(board[r][c], `${best ? `free ${valueClass(best)}` : ""} ${taken && isAt(taken, r, c) ? "taken" : ""} ${line.some((p) => isAt(p, r, c)) ? "lined" : ""}`);
-        return best && page.state.values ? { ...look, badge: tag(best), label: `${look.label}, at best a ${words(best)}` } : look;
+        return best && page.state.values ? { ...look, badge: tag(best), label: `${look.label}, its best move: ${words(best)}` } : look;
       });
       fill(arrows, ...sorted.filter((m) => m.row === taken?.row && m.col === taken.col).map((m) => {
         const [arrow, down, right] = PUSHES[m.edge];
@@ -189,6 +189,7 @@ export const quixo = {
         if (!rated?.board) return rated && result.say(`${plain.turn} to move`);
         [position, open] = [rated, movesOf(rated)];
         best.disabled = open.length === 0;
+        best.textContent = rated.value || rated.winner ? "Play the best move" : "Play a good guess";
         if (s.values || rated.winner || editing) result.say(...verdict(rated));
         else result.say(`${rated.turn} to move`);
         draw();

@@ -4,7 +4,7 @@ import { fill, h, headline, hint, section } from "../lib/dom.js";
 import { checkField, choiceField, examples, tabs, textField } from "../lib/fields.js";
 import { Player } from "../lib/player.js";
 import { Task } from "../lib/task.js";
-import { capital, digits, flag, inline, toggle, whole } from "../lib/text.js";
+import { digits, flag, inline, toggle, whole } from "../lib/text.js";
 import { Replay } from "./reduce/replay.js";
 import { minesStyle, puyoStyle, quixoStyle } from "./reduce/skins.js";
 import { Viewport } from "./reduce/viewport.js";
@@ -32,6 +32,8 @@ const KINDS = {
 };
 
 const MOST_GADGETS_LISTED = 500;
+/** In characters. A longer verdict leaves its witness to the small print. */
+const LONGEST_HEADLINE = 110;
 /** A replay aims to last this long, within limits on each step. */
 const [REPLAY_MILLISECONDS, FASTEST_STEP, SLOWEST_STEP] = [60_000, 70, 1000];
 const RESETS = { step: "0", camera: "" };
@@ -76,7 +78,7 @@ export const reduce = {
       viewport.redraw();
       const index = gadget ? gadgets.indexOf(gadget) : Infinity;
       menu.value = index < MOST_GADGETS_LISTED ? String(index) : "";
-      if (gadget) fill(role, h("b", {}, `${capital(gadget.name)}. `), gadget.role);
+      if (gadget) fill(role, h("b", {}, `${gadget.name}. `), gadget.role);
       else fill(role, "Point at a gadget to learn its role. Drag to pan, and scroll or pinch to zoom.");
     }
     const viewport = new Viewport(page.signal, explain, () => {
@@ -145,7 +147,7 @@ export const reduce = {
         if (!a.board) return result.say("Not built");
         if (a !== shown) load(a, kind);
         const [first, ...rest] = reply.text.split("\n");
-        const [verdict, aside] = first.replace(/\.$/, "").split(/(?<=\w)\. (.*)/);
+        const [verdict, aside] = first.replace(/\.$/, "").split(first.length > LONGEST_HEADLINE ? /[:.] (.*)/ : /\. (.*)/);
         result.say(verdict, [aside && `${aside}.`, a.outcome !== first && a.outcome, rest.find((line) => line.startsWith("Built"))].filter(Boolean).join(" "));
         const [x, y, size] = s.camera.split(",").map(Number);
         loading = true;

@@ -127,7 +127,7 @@ export const wells = {
       dealing.hidden = !strategy.valid || lanes.length === 0;
       fill(laneLabels, ...lanes.map((lane) => h("span", { "--span": lane.width, title: lane.name }, lane.pieces.length > 0 ? lane.colors.join("") : "")));
       fill(pieces, ...lanes.filter((lane) => strategy.valid && lane.pieces.length > 0).slice(0, MOST_LANES_LISTED).map((lane) =>
-        h("div", { class: "row" }, h("span", { class: "label" }, `Lane ${lane.colors.join("")}`),
+        h("div", { class: "row" }, h("span", { class: "label" }, `Lane ${lane.colors.join("")}${lanes.some((l) => l !== lane && String(l.colors) === String(lane.colors)) ? `, column ${lane.col}` : ""}`),
           ...lane.pieces.filter((piece) => lanes.find((l) => l.pieces.includes(piece)) === lane).map((piece) => button(jewels(piece), () => deal(piece), { "aria-label": `Deal ${piece}`, "data-key": piece })))));
       ceiling = Math.max(0, ...lanes.map((lane) => lane.height));
       if (dealing.hidden) {
