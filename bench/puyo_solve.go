@@ -143,7 +143,7 @@ func benchPuyoThreads(h *harness) error {
 	for _, p := range puzzles {
 		// Two solves that share nothing show what the machine's second core is worth.
 		var best [3]cost
-		for run := range 3 * len(best) {
+		for run := range 6 * len(best) {
 			threads, solves := [3]int{1, 2, 1}[run%3], [3]int{1, 1, 2}[run%3]
 			c, err := measure(1, func() error {
 				var group errgroup.Group

@@ -31,8 +31,8 @@ type Memo[K comparable] struct {
 
 type stripe[K comparable] struct {
 	sync.Mutex
-	slots  []slot // open addressing, at most half full
-	chunks []*[entriesPerChunk]entry[K]
+	slots  []slot       // open addressing, at most half full
+	chunks [][]entry[K] // not pointers to arrays, whose nil check would read a fresh page
 	used   int
 	// The second cache line, which is rarely written.
 	outside int64                  // bytes that the keys point to
@@ -100,7 +100,9 @@ func (m *Memo[K]) Get(key *K, hash uint64) (count Count, found bool) {
 		}
 	}
 	if !found && s.used < len(s.chunks)*entriesPerChunk {
-		prefetch(unsafe.Pointer(&s.at(uint32(s.used)).count)) // for the Put that follows
+		next := s.at(uint32(s.used)) // for the Put that follows; it may lie in two lines
+		prefetch(unsafe.Pointer(next))
+		prefetch(unsafe.Pointer(&next.count))
 	}
 	s.Unlock()
 	return count, found
@@ -114,7 +116,7 @@ func (m *Memo[K]) Put(key *K, hash uint64, count Count) {
 	if !m.makeRoom(s, key) {
 		m.memory.Release(s.outside)
 		for _, chunk := range s.chunks {
-			clear(chunk[:])
+			clear(chunk)
 		}
 		clear(s.slots)
 		s.used, s.outside = 0, 0
@@ -138,11 +140,11 @@ func (s *stripe[K]) link(to slot) {
 func (m *Memo[K]) makeRoom(s *stripe[K], key *K) bool {
 	if s.used == len(s.chunks)*entriesPerChunk {
 		const overhead = 8 // an eighth, for rounding and the list of chunks
-		bytes := int64(unsafe.Sizeof(*s.chunks[0]))
+		bytes := entriesPerChunk * int64(unsafe.Sizeof(entry[K]{}))
 		if m.memory.Reserve(bytes+bytes/overhead, "the memo") != nil {
 			return false
 		}
-		s.chunks = append(s.chunks, new([entriesPerChunk]entry[K]))
+		s.chunks = append(s.chunks, make([]entry[K], entriesPerChunk))
 	}
 	if old := s.slots; 2*s.used >= len(old) {
 		slots, err := budget.Make[slot](m.memory, max(2*len(old), firstSlots), "the memo")
