@@ -41,7 +41,7 @@ type Recipe struct {
 
 // Amounts of work, in the solver's units.
 const (
-	workPerPuzzle  = 160_000_000 // whatever its length
+	workPerPuzzle  = 160_000_000 // for up to six pairs; twice that for more
 	workPerAttempt = 2_500_000   // for up to four pairs; it grows with each further one
 	leastAttempts  = 4           // that the work for a puzzle pays for
 	workPerSolve   = 1200        // besides its search
@@ -65,7 +65,7 @@ func Generate(ctx context.Context, r Recipe, opts tsume.Options) ([]puyo.Puzzle,
 	threads := budget.Threads(opts)
 	memory := budget.New(opts)
 	each := tsume.Options{Threads: 1, Memory: max(memory.Left()/2/int64(threads), 1)}
-	allowance := workPerPuzzle * int64(max(r.Effort, 1))
+	allowance := r.puzzleAllowance()
 	var puzzles []puyo.Puzzle
 	seen, spent := map[string]bool{}, int64(0)
 	for first := uint64(0); ; first += uint64(threads) {
@@ -152,8 +152,16 @@ type attempt struct {
 	solutions [][]puyo.Move // all that it has; at least one uses every pair
 }
 
+func (r Recipe) puzzleAllowance() int64 {
+	allowance := workPerPuzzle * int64(max(r.Effort, 1))
+	if r.Length > 6 {
+		return 2 * allowance
+	}
+	return allowance
+}
+
 func (a *attempt) allowance() int64 {
-	return min(workPerAttempt<<(2*max(a.Length-4, 0)), int64(workPerPuzzle/leastAttempts)) * int64(max(a.Effort, 1))
+	return min(workPerAttempt*int64(max(a.Effort, 1))<<(2*max(a.Length-4, 0)), a.puzzleAllowance()/leastAttempts)
 }
 
 func (a *attempt) run(ctx context.Context) error {
