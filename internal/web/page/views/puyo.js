@@ -131,7 +131,8 @@ export const puyo = {
     dropper.element.append(takeBack);
     const painter = section("Brush", brush.element);
     const listing = section("Solutions", list);
-    const clear = button("Clear the field", () => page.set({ ...resets, field: ".".repeat(moments[0]?.field[0].length ?? 6) }));
+    const painting = h("div", {}, hint("Choose a brush and click the field or a pair, or type on a cell."),
+      row(button("Clear the field", () => page.set({ ...resets, field: ".".repeat(moments[0]?.field[0].length ?? 6) }))));
 
     /** Shows some moves. @param {State} s @param {string} moves */
     async function watch(s, moves) {
@@ -214,7 +215,7 @@ export const puyo = {
           textField(page, "pairs", "Pairs, in order", { flag: "pairs", resets, placeholder: "RG BY" }).element,
           goalField.element,
           choiceField(page, "rules", "Rules", { tsu: "Tsu, 6 × 13", general: "General" }, { flag: "rules", resets }).element,
-          movesField.element, hint("Choose a brush and click the field or a pair, or type on a cell. A move names the columns of a pair's two puyos, as in 23; 3N stands the pair up in column 3, and 3S turns it over."), row(clear)),
+          movesField.element, hint("A move names the columns of a pair's two puyos, as in 23; 3N stands the pair up in column 3, and 3S turns it over."), painting),
         section("Or paste", linkField.element, fieldField.element,
           row(fileButton("Open a file", async (file) => open(opener, file.name, { [file.name]: await upload(file) }))), reader.status, opener.status),
         section("Examples", examples(page, {
@@ -225,7 +226,8 @@ export const puyo = {
       ],
       async update(s) {
         playing = s.mode === "play";
-        [controls.hidden, movesField.element.hidden, painter.hidden, listing.hidden] = [!playing, !playing, playing, playing];
+        controls.hidden = movesField.element.hidden = !playing;
+        painter.hidden = painting.hidden = listing.hidden = playing;
         player.pause();
         const { epoch } = page;
         opener.clear();

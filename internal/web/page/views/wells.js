@@ -98,6 +98,8 @@ export const wells = {
       const chain = played?.chain ?? [];
       const tallest = Math.max(...[answer, ...chain].flatMap((well) => well.columns.map((/** @type {string[]} */ column) => column.length)));
       rows = Math.max(ceiling + HEADROOM, ceiling ? tallest : tallest + HEADROOM, 6);
+      // A well that is wider than the screen scrolls to the piece.
+      if (played) grid.element.scrollLeft = (played.col / columns.length) * grid.element.scrollWidth - grid.element.clientWidth / 2;
       const film = animate && !prefersStillness();
       animate = false;
       if (film && chain.length > 0) {
