@@ -12,6 +12,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
@@ -194,6 +196,19 @@ func (p *painter) text(m mark) error {
 	}
 	pen.DrawString(m.text)
 	return nil
+}
+
+// Shows reports whether a picture of this format has every character of a text.
+// Only the raster formats are bound to our own font.
+func (f Format) Shows(text string) bool {
+	if f != PNG && f != GIF {
+		return true
+	}
+	parsed, err := opentype.Parse(goregular.TTF)
+	return err == nil && !strings.ContainsFunc(text, func(r rune) bool {
+		glyph, err := parsed.GlyphIndex(nil, r)
+		return !unicode.IsSpace(r) && (err != nil || glyph == 0)
+	})
 }
 
 func (p *painter) face(key faceKey) (font.Face, error) {

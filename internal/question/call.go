@@ -202,6 +202,9 @@ func (c *Call) draw(ctx context.Context, files Files, a Answer) error {
 	}
 	scene := a.Figure()
 	scene.Title = cmp.Or(scene.Title, a.Title)
+	if !format.Shows(scene.Title) {
+		c.notify(fmt.Sprintf("our font lacks some of the title's characters, which are boxes in %s; an .svg figure shows them", c.figure))
+	}
 	return files.Write(c.figure, func(w io.Writer) error { return figure.Write(ctx, w, format, scene, c.part) })
 }
 
