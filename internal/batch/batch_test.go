@@ -35,6 +35,7 @@ func TestRefusals(t *testing.T) {
 		{"test echo {1..1000}{1..1000}", "limit of 100,000 jobs"},
 		{"test sum {1..30000}", "lower --split"},
 		{"mines solve {1,2}? --figure a.svg", "also written by a job of line 2"},
+		{"quixo solve --size {3,4} --out table", "also written by a job of line 2"},
 	} {
 		p.write("jobs", "test echo a --log log\n"+c[0])
 		p.run("batch jobs --out out --split 4", 2, c[1], `"file":"jobs","line":2`)

@@ -76,7 +76,7 @@ func plan(questions []question.Question, list []joblist.Job, split int) ([]job, 
 		}
 		for _, name := range outputs {
 			if other, taken := writers[name]; taken && !slices.Equal(other.Words, j.Words) {
-				return nil, line.Errorf("%s is also written by a job of line %d; give each job its own file, as in: {4..8}x8 --figure min{=1}.svg", textin.Quote(name), other.Line)
+				return nil, line.Errorf("%s is also written by a job of line %d; give each job its own, as in: {4..8}x8 --figure min{=1}.svg", textin.Quote(name), other.Line)
 			}
 			writers[name] = j
 		}
@@ -105,7 +105,8 @@ func planJob(questions []question.Question, listed joblist.Job, split int) (j jo
 	fs.SetOutput(io.Discard)
 	limits := q.Prepare(fs).Limits
 	foldFlagNames(fs, j.Words[named:])
-	if j.usage = fs.Parse(j.Words[named:]); j.usage != nil {
+	if fs.Parse(j.Words[named:]) != nil {
+		_, _, j.usage = question.Parse(questions, j.Words)
 		return j, nil, nil
 	}
 	values := slices.Clone(fs.Args())
@@ -115,6 +116,9 @@ func planJob(questions []question.Question, listed joblist.Job, split int) (j jo
 			outputs = append(outputs, filepath.Clean(f.Value.String()))
 		} else if f.Name == outFlag {
 			j.whole.Out = f.Value.String()
+			if j.whole.Out != "" {
+				outputs = append(outputs, filepath.Clean(j.whole.Out))
+			}
 		}
 	})
 	if slices.ContainsFunc(values, func(value string) bool { return slices.Contains(stdinNames, value) }) {
