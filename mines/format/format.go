@@ -89,11 +89,14 @@ func parseText(data []byte, o Options) (Input, error) {
 		if puzzle, err = gridSyntax.Split(lines); err == nil {
 			in, err = parseGrid(puzzle.Rows, o)
 		}
+		if err == nil && len(puzzle.Header) == 0 && mayBeRow(puzzle.Title, in.Board.Cols) && lines[1].Text != "" {
+			err = lines[0].Trim().Errorf("%s may be a title or a row in other symbols; put \"title:\" before a title, or write \"?\" for an unknown cell and \"*\" for a mine", textin.Quote(puzzle.Title))
+		}
 	}
 	if total, ok := puzzle.Header["mines"]; ok && err == nil {
 		var n int
 		if n, err = parseTotal(total); err == nil && in.Board.HasTotal && n != in.Board.Total {
-			err = total.Errorf("this says %d mines, but the board below says %d", n, in.Board.Total)
+			err = total.Errorf("this says that the total is %d, but the board below says %d", n, in.Board.Total)
 		}
 		in.Board.Total, in.Board.HasTotal = n, true
 	}

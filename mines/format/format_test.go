@@ -93,7 +93,7 @@ var unreadable = map[string]string{
 	"3x2x1\nH1H":                       "1:3: the grid is 3 wide and 1 high",
 	"3x1x-1\nH1H":                      "1:5: the total of mines",
 	"3x1x1\nH*H":                       "2:2: unknown symbol",
-	"mines: 2\n3x1x1\nH1H":             "1:8: this says 2 mines",
+	"mines: 2\n3x1x1\nH1H":             "1:8: this says that the total is 2",
 	"p?mines/3/1/g9g":                  "1:14: unknown symbol",
 	"p?mines/3/1/g1h":                  "1:15: the link has more",
 	"p?mines/3/1/g1":                   "1:15: the link ends after 2",

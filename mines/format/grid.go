@@ -1,6 +1,9 @@
 package format
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/mines"
 )
@@ -46,6 +49,18 @@ func parseGrid(rows []textin.Line, o Options) (Input, error) {
 		}
 	}
 	return in, nil
+}
+
+// mayBeRow reports whether a title could be a row of cols cells in another
+// program's letters, such as "HHFH". The top row of a position often has no
+// number that would give it away.
+func mayBeRow(title string, cols int) bool {
+	letters := []rune(strings.ToUpper(textin.Fold(title)))
+	if len(letters) != cols {
+		return false
+	}
+	slices.Sort(letters)
+	return len(slices.Compact(slices.Clone(letters))) <= 2 || strings.Trim(string(letters), "HFOI") == ""
 }
 
 var doubts = map[rune]string{

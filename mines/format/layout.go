@@ -32,7 +32,7 @@ func open(layout mines.Board, clicks []mines.Pos) (mines.Board, error) {
 	}
 	for _, p := range clicks {
 		if !b.Contains(p) {
-			return mines.Board{}, textin.Errorf("the click at %v is off the board, which has %d rows and %d columns", p, b.Rows, b.Cols)
+			return mines.Board{}, textin.Errorf("the click at %v is off the board, which is %dx%d", p, b.Rows, b.Cols)
 		}
 		if layout.At(p) == mines.Mine {
 			return mines.Board{}, textin.Errorf("the click at %v is on a mine", p)
@@ -80,7 +80,7 @@ func parseMBF(data []byte) (layout mines.Board, isMBF bool, err error) {
 	for at := mbfHeaderBytes; at < len(data); at += 2 {
 		p := mines.Pos{Row: int(data[at+1]) + 1, Col: int(data[at]) + 1}
 		if !layout.Contains(p) {
-			return layout, true, textin.Errorf("byte %d of the MBF file puts a mine at %v, off a board of %d rows and %d columns", at+1, p, rows, cols)
+			return layout, true, textin.Errorf("byte %d of the MBF file puts a mine at %v, off the %dx%d board", at+1, p, rows, cols)
 		}
 		if layout.At(p) == mines.Mine {
 			return layout, true, textin.Errorf("byte %d of the MBF file puts a second mine at %v", at+1, p)

@@ -78,7 +78,7 @@ every expectation. In one, ! binds tightest, then &, ^, | and =.` + boardHelp,
 				}
 				counts, err := odds.Fillings(ctx, in.Board, p.cells, env.Options)
 				if err != nil {
-					return question.Answer{}, err
+					return in.unanswered(), err
 				}
 				return gadgetAnswer(env, in, p, counts, expected), nil
 			}
@@ -104,7 +104,7 @@ func parsePorts(tile mines.Board, flags []string) (p ports, err error) {
 		case slices.Contains(p.cells, at):
 			return p, place.Errorf("two ports are at %v", at)
 		case !tile.Contains(at):
-			return p, place.Errorf("%v is off the tile, which has %d rows and %d columns", at, tile.Rows, tile.Cols)
+			return p, place.Errorf("%v is off the tile, which is %dx%d", at, tile.Rows, tile.Cols)
 		case tile.At(at) != mines.Unknown:
 			return p, place.Errorf("a port must be an unknown cell, but %v is %q", at, string(rune(tile.At(at))))
 		}

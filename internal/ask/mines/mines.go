@@ -5,6 +5,7 @@ package mines
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -35,6 +36,9 @@ or MBF file, a puzz.link address, a Tatham game ID, and the text of Tatham's
 game or of minesweepr are read too.`
 
 const notGiven = -1
+
+// totalInTitle finds a total that a title states, as in "Beginner, 10 mines".
+var totalInTitle = regexp.MustCompile(`(?i)\b([0-9]+) *(?:mines?|bombs?)\b`)
 
 // An input is a board as the user's flags have changed it.
 type input struct {
@@ -68,6 +72,9 @@ func bindBoard(fs *pflag.FlagSet) func(question.Env) (input, error) {
 		if *total != notGiven {
 			in.Total, in.HasTotal = *total, true
 		}
+		if stated := totalInTitle.FindStringSubmatch(in.title); stated != nil && !in.HasTotal && !*ignoreTotal {
+			env.Notify("a title sets nothing, so the board has no total; for that, add the line \"mines: %s\"", stated[1])
+		}
 		if *ignoreTotal {
 			in.Total, in.HasTotal = 0, false
 		}
@@ -94,6 +101,11 @@ func parsePos(l textin.Line) (p mines.Pos, err error) {
 // answer returns an answer about the input that shows a picture below its text.
 func (in input) answer(env question.Env, json any, text string, p picture) question.Answer {
 	return question.Answer{JSON: json, Text: text + "\n" + p.text(env.Color), Format: in.format, Title: in.title, Figure: p.scene}
+}
+
+// unanswered returns the answer of work that stopped with nothing proved.
+func (in input) unanswered() question.Answer {
+	return question.Answer{JSON: newBoardJSON(in.Board), Format: in.format, Title: in.title}
 }
 
 // boardJSON is the board that an answer is about.

@@ -51,7 +51,7 @@ func runSolve(ctx context.Context, env question.Env, in input) (question.Answer,
 	json := solveJSON{boardJSON: newBoardJSON(in.Board)}
 	switch v.Consistent {
 	case clues.Undecided:
-		return question.Answer{Format: in.format, Title: in.title}, err
+		return in.unanswered(), err
 	case clues.No:
 		json.Unique, json.Conflict = new(false), newConflictJSON(v.Conflict)
 		return in.inconsistent(env, json, v.Conflict), certifyInconsistent(ctx, env, in.Board, v.Conflict)

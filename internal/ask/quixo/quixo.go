@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -52,6 +53,9 @@ type game struct {
 	moves      []quixo.Move
 }
 
+// turnInTitle finds a turn that a title states, as in "O to move and win".
+var turnInTitle = regexp.MustCompile(`(?i)\b([XO])(?: to (?:move|play)|'s (?:move|turn))\b`)
+
 func (f *boardFlags) read(ctx context.Context, env question.Env, arg string) (game, error) {
 	var g game
 	in, err := env.Input(arg, "XO")
@@ -60,6 +64,9 @@ func (f *boardFlags) read(ctx context.Context, env question.Env, arg string) (ga
 	}
 	if g.start, g.title, err = f.Parse(in.Data); err != nil {
 		return g, in.Locate(err)
+	}
+	if stated := turnInTitle.FindStringSubmatch(g.title); stated != nil && f.Turn == "" && !strings.EqualFold(stated[1], g.start.Turn().String()) {
+		env.Notify("a title sets nothing, so %v is to move; for the other player, use the line \"turn: %v\"", g.start.Turn(), g.start.Turn().Opponent())
 	}
 	if g.moves, err = quixo.ParseMoves(f.moves); err != nil {
 		return g, question.Input{Name: "--moves"}.Locate(err)

@@ -191,7 +191,7 @@ func checkStrategies(ctx context.Context, r *cert.Reader, opts tsume.Options) (s
 	if root.Side() <= maxClaimSide {
 		board = strings.Join(root.Rows(), "/")
 	}
-	return fmt.Sprintf("in Quixo with lines of %d, from %s with %v to move, %s.", root.Line(), board, root.Turn(), result), nil
+	return fmt.Sprintf("in Quixo with lines of %d, from %s with %v to move, %s", root.Line(), board, root.Turn(), result), nil
 }
 
 // read adds the step on a line.

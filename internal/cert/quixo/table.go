@@ -84,9 +84,9 @@ func checkTable(ctx context.Context, dir string, seed uint64, opts tsume.Options
 		what = fmt.Sprintf("the Quixo table (%v, from %d cubes)", table.Game, table.MinCubes)
 	}
 	if sampled > 0 {
-		return fmt.Sprintf("%s passes every checksum, and a sample of %d positions agree with their moves. The other positions were not checked.", what, sampled), nil
+		return fmt.Sprintf("%s passes every checksum, and a sample of %d positions agree with their moves; the other positions were not checked", what, sampled), nil
 	}
-	return what + " is right at every position, and so are its counts.", nil
+	return what + " is right at every position, and so are its counts", nil
 }
 
 // A tierCheck checks one tier, and takes the one above as right. It numbers
