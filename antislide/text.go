@@ -1,6 +1,7 @@
 package antislide
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -73,6 +74,11 @@ func parse(data []byte, withPieces bool) (File, error) {
 	for key, value := range puzzle.Header {
 		file.Header[key] = Value{value.Text, value.Number, value.Column}
 	}
+	if withPieces {
+		if err := checkFirstRow(puzzle.Rows); err != nil {
+			return File{}, err
+		}
+	}
 	switch {
 	case sides == nil:
 		err = file.readDrawing(puzzle.Rows, withPieces)
@@ -88,6 +94,25 @@ func parse(data []byte, withPieces bool) (File, error) {
 		err = file.Packing.Frame.validate()
 	}
 	return file, err
+}
+
+// heading matches a word such as "Demo", and a size such as "3x3".
+var heading = regexp.MustCompile(`^(?:\p{Lu}\p{Ll}{2,}|[0-9]+(?:x[0-9]+)+)$`)
+
+// checkFirstRow refuses a size, or a title as wide as the drawing. Every letter
+// and digit is a label, so either would pass for a row of small pieces.
+func checkFirstRow(rows []textin.Line) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	first := rows[0].Trim()
+	if sides, _ := first.Size(MaxFrameCells); sides != nil && len(rows) == 1 {
+		return first.Errorf("%s is a size, but a packing is a drawing of its pieces, such as AAB/C.B/CDD", textin.Quote(first.Text))
+	}
+	if len(rows) > 1 && heading.MatchString(first.Text) {
+		return first.Errorf("%s may be a title or a row of pieces; put \"title:\" before a title, or write a row in capitals", textin.Quote(first.Text))
+	}
+	return nil
 }
 
 // A drawing is the layers of a grid, read as one grid.

@@ -44,14 +44,15 @@ func checkQuestion() question.Question {
 		Help: `Say whether a packing is stable, or which pieces slide, and which way
 
 In PACKING, touching cells of one letter are one piece, "." is empty and "#" is
-outside the frame. A line of "-" starts the next layer. With --pieces or --size
-it must keep to those too. A packing that fails makes the exit code 1.`,
+outside the frame. A line of "-" starts the next layer. What min and sample
+print will do too. With --pieces or --size it must keep to those as well. A
+packing that fails makes the exit code 1.`,
 		Example: "tsume antislide check AAB/C.B/CDD\ntsume antislide check ..AAA/.BABA/.BBB. --rule rigid --figure slides.svg",
 		Draws:   true, Certifies: true,
 		Bind: func(fs *pflag.FlagSet) question.Run {
 			s := bindKeys(fs, "")
 			return func(_ context.Context, env question.Env) (question.Answer, error) {
-				r, err := s.read(env, antislide.ParsePacking)
+				r, err := s.read(env, parsePacking)
 				if err != nil {
 					return question.Answer{}, err
 				}

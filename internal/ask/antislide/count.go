@@ -78,7 +78,7 @@ func count(ctx context.Context, env question.Env, r reading, bySize bool, checkp
 		total, err = packings.Count(ctx, r.Query, checkpoint, env.Options)
 	}
 	if err != nil {
-		return question.Answer{JSON: j}, err
+		return r.unanswered(), err
 	}
 	j.Count = total.String()
 	result := r.counted(total)
@@ -126,7 +126,7 @@ in the reading order of the pieces' first cells.` + frameHelp,
 				}
 				b, err := packings.NewBDD(ctx, r.Query, env.Options)
 				if err != nil {
-					return question.Answer{}, err
+					return r.unanswered(), err
 				}
 				result := fmt.Sprintf("%s\nThe BDD has %s besides its two terminals, over %s.\n",
 					r.counted(b.Count()), question.Count(b.Nodes(), "node"), question.Count(b.Variables(), "variable"))

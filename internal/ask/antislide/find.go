@@ -53,7 +53,7 @@ func minQuestion() question.Question {
 				}
 				switch {
 				case err != nil && least.Pieces == 0:
-					return question.Answer{}, err
+					return r.unanswered(), err
 				case err != nil:
 					return r.answer(j, text+".\n"), err
 				case least.Packing == nil:
@@ -125,7 +125,7 @@ func listQuestion() question.Question {
 				}
 				list, err := packings.List(ctx, r.Query, *limit, env.Options)
 				if err != nil && len(list.Packings) == 0 {
-					return question.Answer{}, err
+					return r.unanswered(), err
 				}
 				j := listJSON{Packings: drawings(list.Packings), More: list.More || err != nil, queryJSON: r.json()}
 				result := "The first " + r.things(len(list.Packings))
@@ -166,7 +166,7 @@ The draws are independent, so a packing may come twice. The empty one never does
 				}
 				found, err := packings.Sample(ctx, r.Query, *limit, *seed, env.Options)
 				if err != nil {
-					return question.Answer{}, err
+					return r.unanswered(), err
 				}
 				return r.show(env, sampleJSON{drawings(found), *seed, r.json()}, fmt.Sprintf("%s, drawn uniformly with seed %d.", r.things(len(found)), *seed), found)
 			}

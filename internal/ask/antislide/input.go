@@ -207,3 +207,8 @@ func (r reading) things(n any) string {
 func (r reading) answer(json any, text string) question.Answer {
 	return question.Answer{JSON: json, Text: text + r.describe(), Title: r.file.Title, Format: r.format}
 }
+
+// unanswered returns the answer of work that stopped with nothing proved.
+func (r reading) unanswered() question.Answer {
+	return question.Answer{JSON: r.json(), Title: r.file.Title}
+}

@@ -11,6 +11,8 @@ import (
 	"github.com/tsume/tsume/internal/question"
 )
 
+const frameHeading = "The frame:"
+
 type piecesJSON struct {
 	Drawing []string    `json:"drawing"`
 	Shapes  []shapeJSON `json:"shapes"`
@@ -38,7 +40,7 @@ func piecesQuestion() question.Question {
 				}
 				j := piecesJSON{antislide.Packing{Frame: r.Frame}.Rows(), []shapeJSON{}, r.json()}
 				var text strings.Builder
-				fmt.Fprintf(&text, "The frame:\n%s\n", strings.Join(j.Drawing, "\n"))
+				fmt.Fprintf(&text, "%s\n%s\n", frameHeading, strings.Join(j.Drawing, "\n"))
 				for _, piece := range r.Stock.Pieces {
 					if err := ctx.Err(); err != nil {
 						return question.Answer{}, err
