@@ -78,7 +78,7 @@ func newRoot(exit *int) *cobra.Command {
 
 // group returns a command that only holds others.
 func group(name, help string) *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use: name, Short: summary(help), Long: help,
 		Args:                       cobra.ArbitraryArgs,
 		SuggestionsMinimumDistance: 2,
@@ -97,6 +97,10 @@ func group(name, help string) *cobra.Command {
 			return fmt.Errorf("unknown command %s", textin.Quote(args[0]))
 		},
 	}
+	// Before a command's name, an undeclared flag would take that name as its value.
+	cmd.Flags().Bool("json", false, "")
+	cmd.Flag("json").Hidden = true
+	return cmd
 }
 
 func command(q question.Question, exit *int) *cobra.Command {

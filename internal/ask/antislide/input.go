@@ -210,5 +210,5 @@ func (r reading) answer(json any, text string) question.Answer {
 
 // unanswered returns the answer of work that stopped with nothing proved.
 func (r reading) unanswered() question.Answer {
-	return question.Answer{JSON: r.json(), Title: r.file.Title}
+	return question.Answer{JSON: r.json(), Title: r.file.Title, Format: r.format}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tsume/tsume/internal/budget"
+	"github.com/tsume/tsume/internal/figure"
 	"github.com/tsume/tsume/internal/question"
 	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/quixo"
@@ -51,7 +52,8 @@ func solveQuestion() question.Question {
 A tier is the positions with one number of cubes, and the tiers are solved from
 the full board down. All of 5x5 takes some minutes and 7 GiB of memory. A run
 with --out that is stopped goes on from its last finished tier.`,
-		Example: "tsume quixo solve --size 4\ntsume quixo solve --size 3 --distances --out table3",
+		Example: "tsume quixo solve --size 4\ntsume quixo solve --size 3 --distances --out table3 --figure shares.svg",
+		Draws:   true,
 		Bind: func(fs *pflag.FlagSet) question.Run {
 			size := question.Int(fs, "size", 0, table.MinSide, table.MaxSide, "the board's side `N`")
 			line := question.Int(fs, "line", 0, quixo.MinLine, table.MaxSide, "`N` marks make a line (default: the side)")
@@ -115,7 +117,7 @@ func solveAnswer(cfg table.Config, sum table.Summary, complete bool) question.An
 	if sum.Kept > 0 {
 		fmt.Fprintf(&text, " It had %s already.", question.Count(sum.Kept, "tier"))
 	}
-	return question.Answer{JSON: j, Text: text.String()}
+	return question.Answer{JSON: j, Text: text.String(), Figure: func() figure.Scene { return classesScene(cfg, sum.Classes) }}
 }
 
 func tierTable(sum table.Summary) string {

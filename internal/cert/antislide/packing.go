@@ -137,5 +137,5 @@ func claim(p antislide.Puzzle, count, fewest int) string {
 	if count > 1 {
 		text += fmt.Sprintf("; all %d packings drawn are stable", count)
 	}
-	return text + ". Turning is not tested, and nothing is proved about counts or the fewest pieces."
+	return text + ". Turning is not tested, and nothing is proved about counts or the fewest pieces"
 }
