@@ -35,8 +35,8 @@ Start from an empty well, such as '||' for three columns, to get the first piece
 Then give each answer's well and piece with your move. A move is the piece's left
 column, "r" and the number of turns: 2r1. The dealer's strategy needs the colours
 that the command "dealer" gives, or a --height at which "solve" says that it wins.`,
-		Example: `tsume GAME deal '||' --colors 8
-tsume GAME deal '||' --colors 3 --height 3 --piece ABC --move 2r1`,
+		Example: `tsume GAME deal '||' --colors 3 --height 3
+tsume GAME deal '||' --colors 8 --piece ABC --move 2r1`,
 		Draws: true,
 		Bind: func(fs *pflag.FlagSet) question.Run {
 			colors, height := colorsFlag(fs), heightFlag(fs, "the player loses when a column is higher than this")
