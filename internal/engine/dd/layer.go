@@ -130,7 +130,7 @@ func (d *dealer) deal(f format, records []uint64) (err error) {
 			}
 		}
 		record := chunk[len(chunk) : len(chunk)+to]
-		for i, word := range records[:from] {
+		for i, word := range records[:from] { //nolint:staticcheck // for a word or two, a loop beats the call to copy
 			record[i] = word
 		}
 		for i := from; i < to; i++ {

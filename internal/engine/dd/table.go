@@ -120,7 +120,7 @@ func (t *table) add(state, value []uint64, costs int, more uint64) {
 	}
 	switch {
 	case at < 0 || costs > 0 && value[0]+more < sum[0]:
-		for i, word := range value {
+		for i, word := range value { //nolint:staticcheck // for a word or two, a loop beats the call to copy
 			sum[i] = word
 		}
 		if costs > 0 {
