@@ -45,6 +45,7 @@ func drawGrid(g *Grid, view Rect, bands []band, notes *[]string) canvas {
 		d.numbers()
 	}
 	d.regions(notes)
+	d.foldNotes()
 	for _, a := range g.Arrows {
 		if view.contains(a.Row, a.Col) {
 			from := point{d.x(a.Col) + cellSide/2, d.y(d.bandOf(a.Row)) + cellSide/2}
@@ -102,13 +103,25 @@ func (d *gridDrawing) ground() {
 	})
 	for i, band := range d.bands {
 		if band.hidden > 0 {
-			note := band.note()
-			if textWidth(note, smallText) > right-d.left {
-				note = "+" + strconv.Itoa(band.hidden)
-			}
 			d.rect(d.left, d.y(i), right-d.left, cellSide, White)
-			d.text(point{(d.left + right) / 2, d.y(i) + cellSide/2}, note, smallText, Slate, mark{})
 		}
+	}
+}
+
+// foldNotes says what each fold hides, over any outline that crosses it.
+func (d *gridDrawing) foldNotes() {
+	room := float64(d.view.Cols) * cellSide
+	for i, band := range d.bands {
+		if band.hidden == 0 {
+			continue
+		}
+		note := band.note()
+		if textWidth(note, smallText) > room {
+			note = "+" + strconv.Itoa(band.hidden)
+		}
+		middle, width := point{d.left + room/2, d.y(i) + cellSide/2}, textWidth(note, smallText)
+		d.rect(middle.x-width/2, middle.y-0.7*smallText, width, 1.4*smallText, White)
+		d.text(middle, note, smallText, Slate, mark{})
 	}
 }
 

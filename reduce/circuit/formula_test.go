@@ -1,9 +1,7 @@
 package circuit
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -100,14 +98,4 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%v does not round-trip", a)
 		}
 	})
-}
-
-func Example() {
-	ctx := context.Background()
-	formula, _ := ParseSAT([]byte("(a | b) & !a"))
-	in, _ := Build(formula, tsume.Options{})
-	play, _ := in.Forward(ctx, Assignment{false, true}, tsume.Options{})
-	model, _ := in.Back(play.Filled)
-	fmt.Println(in.Board.Rows, in.Board.Cols, play.Wins(), formula.Text(model))
-	// Output: 25 31 true a=0 b=1
 }

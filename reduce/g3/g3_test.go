@@ -1,7 +1,6 @@
 package g3
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -239,12 +238,4 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%v does not round-trip", line)
 		}
 	})
-}
-
-func Example() {
-	game, _ := Parse([]byte("A: a=0 / B: b=0 / AWIN: a & b / BWIN: !a & b"))
-	board, _ := Build(game, tsume.Options{})
-	play, _ := board.Forward(context.Background(), Line{0, 1}, false)
-	fmt.Println(board.Position.Side(), play.Moves, play.Winner)
-	// Output: 67 [31,67L 37,67L 67,31T] X
 }

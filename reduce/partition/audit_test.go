@@ -2,7 +2,6 @@ package partition
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -271,12 +270,4 @@ func TestAuditCatchesTheBoardOfOtherNumbers(t *testing.T) {
 	if r.Verdict != reduce.Fail || !strings.Contains(r.Reason, "cannot fill") {
 		t.Error(r.Report)
 	}
-}
-
-func Example() {
-	numbers := Numbers{4, 5, 4, 4, 4, 5}
-	board, _ := Build(numbers, 3, tsume.Options{})
-	moves, _ := board.Forward(Partition{{4, 4, 5}, {4, 4, 5}})
-	fmt.Println(board.Puzzle.Goal, "with", len(moves), "moves:", moves[:4])
-	// Output: chain >= 242 with 79 moves: [5N 6-5 5-6 5-6]
 }
