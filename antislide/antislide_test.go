@@ -65,7 +65,7 @@ func TestParseDrawings(t *testing.T) {
 		"##/.#":      "piece 1 3; ",
 		"a:\n#.#":    `2:1: the piece "a" falls apart`,
 		"a:\nb:\n#":  `1:1: no drawing follows the name "a"`,
-		"a:\n##\n#":  "3:2: this row has 1 cells",
+		"a:\n##\n#":  "3:2: this row has 1 cell,",
 		"a:\nAA\nB.": `3:1: this piece is drawn with both "A" and "B"`,
 		"a: many\n#": "1:4: the number of copies must be",
 	} {
