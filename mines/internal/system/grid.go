@@ -3,6 +3,7 @@ package system
 import (
 	"context"
 	"math/bits"
+	"sync"
 
 	"github.com/tsume/tsume/mines"
 )
@@ -25,6 +26,7 @@ type grid struct {
 	queued         []uint8 // bit i: it is in queue[i]
 	queue          [2][]int32
 	numbers        []int32 // those that had an unknown neighbor at the start
+	label          []int32 // for split
 	known, unknown int
 	broken         int32
 }
@@ -34,15 +36,38 @@ const (
 	paired
 )
 
+// spareGrids holds small grids for their storage, which would otherwise be half
+// of the garbage of a played position.
+var spareGrids = sync.Pool{New: func() any { return new(grid) }}
+
+const maxSparePlaces = 1 << 12
+
 func newGrid(b mines.Board) *grid {
 	w := int32(b.Cols + margin)
 	size := (b.Rows+2*margin)*int(w) + margin
-	const usual = 128 // numbers at the edge of a played position
-	lists := make([]int32, 3*usual)
-	return &grid{
+	g := spareGrids.Get().(*grid)
+	*g = grid{
 		board: b, width: w, step: [8]int32{-w - 1, -w, -w + 1, -1, 1, w - 1, w, w + 1}, broken: -1,
-		cell: make([]mines.Cell, size), open: make([]uint8, size), need: make([]int8, size), queued: make([]uint8, size),
-		numbers: lists[:0:usual], queue: [2][]int32{lists[usual : usual : 2*usual], lists[2*usual : 2*usual]},
+		cell: zeros(g.cell, size), open: zeros(g.open, size), need: zeros(g.need, size), queued: zeros(g.queued, size),
+		label: g.label, numbers: g.numbers[:0], queue: [2][]int32{g.queue[alone][:0], g.queue[paired][:0]},
+	}
+	return g
+}
+
+// zeros returns n zeros, in the storage of old if they fit.
+func zeros[T any](old []T, n int) []T {
+	if cap(old) < n {
+		return make([]T, n)
+	}
+	clear(old[:n])
+	return old[:n]
+}
+
+// close ends the use of the grid and of its slices.
+func (g *grid) close() {
+	if len(g.cell) <= maxSparePlaces {
+		g.board = mines.Board{}
+		spareGrids.Put(g)
 	}
 }
 

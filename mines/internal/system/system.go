@@ -89,6 +89,7 @@ func Reduce(ctx context.Context, b mines.Board, memory *budget.Memory) (*System,
 		return nil, err
 	}
 	g := newGrid(b)
+	defer g.close()
 	err := g.load(ctx)
 	if err == nil {
 		err = g.propagate(ctx)
@@ -117,7 +118,8 @@ func (s *System) split(ctx context.Context, g *grid) error {
 	// label is 0 for a place in no part; else, plus one, its variable, or
 	// unvisited until the search comes to it.
 	const unvisited = -1
-	label := make([]int32, len(g.cell))
+	g.label = zeros(g.label, len(g.cell))
+	label := g.label
 	vars, rules := 0, 0
 	for _, at := range g.numbers {
 		if g.open[at] == 0 {

@@ -18,6 +18,7 @@ import (
 const (
 	maxSmallStates  = 64 // an estimate can be too low, so a table that has grown waits for a plan
 	smallStates     = 24
+	maxChainedBoxes = 64
 	planCostPerTry  = 60_000  // for each node, in the units of a plan's cost
 	maxPlannedNodes = 1 << 18 // in all tries together
 	quarterTurns    = 4       // the sweeps along the rows and columns, which are tried first
@@ -33,8 +34,13 @@ func (c *Circuit) contract(p *system.Part) int32 {
 	w.nodes = slices.Grow(w.nodes, 2*len(p.Cells))
 	c.addBoxes(p)
 	live := len(w.nodes)
-	for id := range int32(live) {
-		w.offer(id, rateSmall)
+	if live <= maxChainedBoxes {
+		live -= c.chain()
+	}
+	for id := range w.nodes {
+		if w.nodes[id].into == none {
+			w.offer(int32(id), rateSmall)
+		}
 	}
 	for c.spend(chunkLen) {
 		a, b, ok := w.pop()
@@ -48,6 +54,20 @@ func (c *Circuit) contract(p *system.Part) int32 {
 		c.follow(p, first)
 	}
 	return int32(len(c.tables) - 1)
+}
+
+// chain joins the boxes in their own order, which is breadth first, while the
+// table stays small, and returns how many joins it made. In a small part,
+// choosing a better order would cost more than it saves.
+func (c *Circuit) chain() (joins int) {
+	w, union := &c.net, int32(0)
+	for next, boxes := 1, len(w.nodes); next < boxes && c.spend(chunkLen); next++ {
+		if _, small := rateSmall(&w.nodes[union], &w.nodes[next]); !small {
+			break
+		}
+		union, joins = c.build(union, int32(next)), joins+1
+	}
+	return joins
 }
 
 func rateSmall(a, b *node) (float64, bool) {
