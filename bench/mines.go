@@ -184,6 +184,7 @@ func minesFewest(b mines.Board, runs int) (minimum int, c cost, err error) {
 // minesAgainstDepQBF gives depqbf only the two questions that prove our
 // minimum, and not the search for it.
 func minesAgainstDepQBF(h *harness) error {
+	const goal = 100
 	if _, err := exec.LookPath("depqbf"); err != nil {
 		return fmt.Errorf("%w: it needs depqbf on the PATH", errSkipped)
 	}
@@ -204,18 +205,19 @@ func minesAgainstDepQBF(h *harness) error {
 		if err != nil {
 			return err
 		}
-		theirs, finished, err := minesDepQBF(b, minimum)
+		// Stopping it sooner than the goal asks would prove nothing.
+		theirs, finished, err := minesDepQBF(b, minimum, max(5*time.Second, 2*goal*ours.wall))
 		if err != nil {
 			return err
 		}
 		state := map[bool]string{true: "finished in", false: "stopped after"}[finished]
-		h.atLeast(fmt.Sprintf("%s, %d clues: Tsume %v, depqbf %s %v", names[i], minimum, ours.wall, state, theirs), ratio(theirs, ours.wall), 100)
+		h.atLeast(fmt.Sprintf("%s, %d clues: Tsume %v, depqbf %s %v", names[i], minimum, ours.wall, state, theirs), ratio(theirs, ours.wall), goal)
 	}
 	return nil
 }
 
-func minesDepQBF(b mines.Board, minimum int) (spent time.Duration, finished bool, err error) {
-	const patience, isTrue, isFalse = 5 * time.Second, 10, 20
+func minesDepQBF(b mines.Board, minimum int, patience time.Duration) (spent time.Duration, finished bool, err error) {
+	const isTrue, isFalse = 10, 20
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	b.HasTotal = false
