@@ -4,14 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tsume/tsume/internal/question"
+	"github.com/tsume/tsume/internal/ask/internal/asktest"
 )
 
-func ask(t *testing.T, stdin, line string) question.Result {
-	t.Helper()
-	host := question.Host{Files: question.Disk{Stdin: strings.NewReader(stdin)}}
-	return question.Ask(t.Context(), Topic().Questions, host, strings.Fields(line))
-}
+var ask = asktest.Asker(Topic())
 
 func TestCheckReadsASavedAnswer(t *testing.T) {
 	for _, c := range []struct{ command, want string }{

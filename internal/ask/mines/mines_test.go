@@ -4,14 +4,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tsume/tsume/internal/ask/internal/asktest"
 	"github.com/tsume/tsume/internal/question"
 )
 
-func ask(t *testing.T, stdin, line string) question.Result {
-	t.Helper()
-	host := question.Host{Files: question.Disk{Stdin: strings.NewReader(stdin)}}
-	return question.Ask(t.Context(), Topic().Questions, host, strings.Fields(line))
-}
+var ask = asktest.Asker(Topic())
 
 func TestARowInOtherLettersIsNoTitle(t *testing.T) {
 	for text, refused := range map[string]bool{

@@ -1,11 +1,12 @@
 package quixo
 
 import (
-	"strings"
 	"testing"
 
-	"github.com/tsume/tsume/internal/question"
+	"github.com/tsume/tsume/internal/ask/internal/asktest"
 )
+
+var ask = asktest.Asker(Topic())
 
 func TestATurnInTheTitleGetsANotice(t *testing.T) {
 	for _, c := range []struct {
@@ -19,8 +20,7 @@ func TestATurnInTheTitleGetsANotice(t *testing.T) {
 		{"X to play and win", "", 0},
 		{"Quixo to play at home", "", 0},
 	} {
-		host := question.Host{Files: question.Disk{Stdin: strings.NewReader(c.head + "\nX..\n.O.\n...")}}
-		r := question.Ask(t.Context(), Topic().Questions, host, strings.Fields("quixo simulate - "+c.flags))
+		r := ask(t, c.head+"\nX..\n.O.\n...", "quixo simulate - "+c.flags)
 		if r.Err != nil || len(r.Notices) != c.notices {
 			t.Errorf("%q %s: %s", c.head, c.flags, r.JSON())
 		}
