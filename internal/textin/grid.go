@@ -72,7 +72,7 @@ func (s Syntax) Grid(rows []Line) (*Grid, error) {
 				return nil, err
 			}
 			return nil, g.Errorf(i, min(len(cells), g.Cols), "this row has %s, but the first has %d; all rows must be equally long%s",
-				countCells(len(cells)), g.Cols, s.hintEmpty())
+				Count(len(cells), "cell"), g.Cols, s.hintEmpty())
 		}
 	}
 	return g, s.checkSpacing(g)
@@ -88,13 +88,6 @@ func (s Syntax) checkSpacing(g *Grid) error {
 		}
 	}
 	return nil
-}
-
-func countCells(n int) string {
-	if n == 1 {
-		return "1 cell"
-	}
-	return fmt.Sprintf("%d cells", n)
 }
 
 func indent(l Line) int { return len(l.Text) - len(strings.TrimLeftFunc(l.Text, isSeparator)) }

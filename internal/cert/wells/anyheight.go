@@ -26,6 +26,7 @@ import (
 
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/cert"
+	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/wells"
 )
 
@@ -68,7 +69,7 @@ func anyHeightKind() cert.Kind {
 			return "", fmt.Errorf("the argument needs %d colours at width %d, not %d", least.Colors, a.Width, a.Colors)
 		}
 		return fmt.Sprintf("in %v with width %d and %s, the dealer can keep anything from vanishing, and so wins at any height",
-			a.Game, a.Width, count(a.Colors, "colour")), nil
+			a.Game, a.Width, textin.Count(a.Colors, "colour")), nil
 	}}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/cert"
+	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/wells"
 )
 
@@ -103,5 +104,5 @@ func checkRanked(ctx context.Context, r *cert.Reader, opts tsume.Options) (strin
 		return "", err
 	}
 	return fmt.Sprintf("%s, the dealer wins at height %d, within %s; it says nothing of higher wells",
-		h.describe(), h.Height, count(rank(empty), "piece")), nil
+		h.describe(), h.Height, textin.Count(rank(empty), "piece")), nil
 }

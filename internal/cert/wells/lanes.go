@@ -16,6 +16,7 @@ import (
 	"github.com/tsume/tsume"
 	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/cert"
+	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/wells"
 )
 
@@ -101,7 +102,7 @@ func checkLanes(ctx context.Context, r *cert.Reader, opts tsume.Options) (claim 
 	}
 	width, height := l.Size()
 	return fmt.Sprintf("in %v with width %d and %s, the player lasts for ever at height %d, and so in any wider or higher well",
-		l.Game, width, count(l.Colors, "colour"), height), nil
+		l.Game, width, textin.Count(l.Colors, "colour"), height), nil
 }
 
 func (l *Layout) readLanes(r *cert.Reader) error {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tsume/tsume/internal/budget"
 	"github.com/tsume/tsume/internal/cert"
+	"github.com/tsume/tsume/internal/textin"
 	"github.com/tsume/tsume/wells"
 )
 
@@ -64,7 +65,7 @@ func readHeader(r *cert.Reader) (h Header, err error) {
 func (h Header) describe() string {
 	pieces := "the pieces " + wells.PieceNames(h.Pieces)
 	if k := len(wells.Palette(h.Pieces)); len(h.Pieces) == len(h.Game.Pieces(k)) {
-		pieces = count(k, "colour")
+		pieces = textin.Count(k, "colour")
 	}
 	return fmt.Sprintf("in %v with width %d and %s", h.Game, h.Width, pieces)
 }

@@ -53,10 +53,3 @@ func readGame(r *cert.Reader) (wells.Game, error) {
 	}
 	return 0, word.Errorf("the game must be %s or %s", wells.Columns.Word(), wells.Panic.Word())
 }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
