@@ -133,6 +133,17 @@ func TestPuyoPairsArePaintedOrPasted(t *testing.T) {
 	p.sees(".receipt", "--pairs RR ")
 }
 
+func TestAClickOnAPairOutlastsARedraw(t *testing.T) {
+	p := open(t, "puyo")
+	p.says("Exactly one solution")
+	x, y := p.middle(`document.querySelector(".queue .add button")`)
+	p.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	eval[bool](p, `(document.querySelector("[aria-label='Step forward']").click(), true)`)
+	p.counts(".queue .done", 1)
+	p.do(chromedp.MouseEvent(chromedp.MouseReleased, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	p.sees(".receipt", "'BP GR RR'")
+}
+
 func TestPuyo(t *testing.T) {
 	p := open(t, "puyo")
 	p.says("Exactly one solution")

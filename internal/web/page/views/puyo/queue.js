@@ -13,24 +13,35 @@ const MOST_SHOWN = 100;
 export function pairQueue(brush, change) {
   const element = h("ol", { class: "queue", "aria-label": "Pairs" });
   const colour = () => (brush() in PUYO_NAMES ? brush() : undefined);
+  let built = "";
+
+  /** @param {string[]} pairs @param {boolean} paintable */
+  function build(pairs, paintable) {
+    /** The eraser takes a whole pair away. @param {number} i @param {number} half */
+    function paint(i, half) {
+      if (brush() === ".") change(pairs.toSpliced(i, 1));
+      else if (colour() && pairs[i].length === 2) change(pairs.with(i, [...pairs[i]].with(half, brush()).join("")));
+    }
+    /** @param {string} pair or a drop of garbage @param {number} i */
+    const halves = (pair, i) => [...(pair.length === 2 ? pair : pair[0])].map((symbol, half) => {
+      const look = puyoLook(symbol);
+      const label = `Paint pair ${i + 1}'s ${half === 0 ? "lower" : "upper"} puyo, now ${look.label}`;
+      return paintable ? button(sample("puyos", look), () => paint(i, half), { "aria-label": label, "data-key": `${i},${half}` }) : sample("puyos", look);
+    });
+    fill(element,
+      ...pairs.slice(0, MOST_SHOWN).map((pair, i) => h("li", { "aria-label": pair }, ...halves(pair, i).reverse())),
+      paintable && h("li", { class: "add" }, button("+", () => change([...pairs, (colour() ?? "R").repeat(2)]), { "aria-label": "Add a pair", "data-key": "add" })));
+  }
+
   return {
     element,
     /** @param {string[]} pairs @param {number} turn how many have fallen @param {boolean} paintable */
     show(pairs, turn, paintable) {
-      /** The eraser takes a whole pair away. @param {number} i @param {number} half */
-      function paint(i, half) {
-        if (brush() === ".") change(pairs.toSpliced(i, 1));
-        else if (colour() && pairs[i].length === 2) change(pairs.with(i, [...pairs[i]].with(half, brush()).join("")));
-      }
-      /** @param {string} pair or a drop of garbage @param {number} i */
-      const halves = (pair, i) => [...(pair.length === 2 ? pair : pair[0])].map((symbol, half) => {
-        const look = puyoLook(symbol);
-        const label = `Paint pair ${i + 1}'s ${half === 0 ? "lower" : "upper"} puyo, now ${look.label}`;
-        return paintable ? button(sample("puyos", look), () => paint(i, half), { "aria-label": label, "data-key": `${i},${half}` }) : sample("puyos", look);
-      });
-      fill(element,
-        ...pairs.slice(0, MOST_SHOWN).map((pair, i) => h("li", { class: i < turn ? "done" : i === turn ? "next" : "", "aria-label": pair }, ...halves(pair, i).reverse())),
-        paintable && h("li", { class: "add" }, button("+", () => change([...pairs, (colour() ?? "R").repeat(2)]), { "aria-label": "Add a pair", "data-key": "add" })));
+      // A button that is replaced while it is pressed loses its click.
+      const wanted = JSON.stringify([pairs, paintable]);
+      if (wanted !== built) build(pairs, paintable);
+      built = wanted;
+      element.querySelectorAll("li:not(.add)").forEach((item, i) => (item.className = i < turn ? "done" : i === turn ? "next" : ""));
     },
   };
 }
